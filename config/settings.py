@@ -34,6 +34,8 @@ INSTALLED_APPS = [
     "config",
     "demo",
     "reports",
+    "recommendations",
+    "eyetracking",
     "psychometrics",
     "screening",
     "records",

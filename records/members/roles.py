@@ -32,6 +32,7 @@ PERMISSIONS: dict[str, set[Role]] = {
     "consent.withdraw": CLINICAL,
     "sittings.run": {Role.STAFF},
     "sittings.void": CLINICAL,
+    "gaze.record": CLINICAL,
     "ratings.give": {Role.DIAGNOSTICIAN},
     "ratings.oversee": {Role.DIAGNOSTICIAN, Role.LEAD},
     "items.read": {Role.DIAGNOSTICIAN, Role.LEAD},
@@ -43,6 +44,7 @@ PERMISSIONS: dict[str, set[Role]] = {
     "reports.share": CLINICAL,
     "reports.sign": {Role.DIAGNOSTICIAN},
     "office.read": {Role.ADVISER},
+    "office.manage": {Role.ADVISER},
 }
 
 

@@ -125,6 +125,20 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("battery", "Battery"),
+                            ("game", "Game"),
+                            ("colour", "Colour task"),
+                            ("gaze", "Reading with an eye tracker"),
+                            ("supports", "Study questionnaire"),
+                        ],
+                        default="battery",
+                        max_length=10,
+                    ),
+                ),
                 ("name", models.CharField(max_length=120)),
                 (
                     "language",
@@ -738,6 +752,7 @@ class Migration(migrations.Migration):
                 ),
                 ("subtest", models.CharField(max_length=200)),
                 ("rows", models.JSONField()),
+                ("counts", models.JSONField(null=True)),
                 ("mean_score", models.FloatField(null=True)),
                 ("median_seconds", models.FloatField(null=True)),
                 (

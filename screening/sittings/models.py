@@ -177,6 +177,7 @@ class SubtestAnswers(models.Model):
     )
     subtest = models.CharField(max_length=200)
     rows = models.JSONField()  # `Answer`s as lists, in the order given
+    counts = models.JSONField(null=True)  # of a game's exercise: clicks, hits and misses
     mean_score = models.FloatField(null=True)
     median_seconds = models.FloatField(null=True)
 

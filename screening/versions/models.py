@@ -15,6 +15,16 @@ class TestVersion(Record):
 
     __test__ = False  # tells pytest that this is no test case
 
+    class Kind(models.TextChoices):
+        """Each kind but the colour task is also the name of the method that calibrates it."""
+
+        BATTERY = "battery", "Battery"
+        GAME = "game", "Game"
+        COLOUR = "colour", "Colour task"
+        GAZE = "gaze", "Reading with an eye tracker"
+        SUPPORTS = "supports", "Study questionnaire"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.BATTERY)
     name = models.CharField(max_length=120)
     language = models.CharField(max_length=8, choices=language_choices)
     items = models.JSONField(default=list)  # `<subtest>.<item>`, in the order given

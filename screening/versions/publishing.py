@@ -114,7 +114,7 @@ def _publish(
             organisation=organisation, name=name, language=language
         )
         if not test.playable:
-            test.items = list(content.columns())
+            test.kind, test.items = content.test, list(content.columns())
             test.content_file.save("content.zip", ContentFile(packed.getvalue()))
             audit.record(by, "test.published", test)
     return test

@@ -5,20 +5,13 @@ from http.cookies import SimpleCookie
 
 import pytest
 from django.apps import apps
-from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 from django_scopes import ScopeError
 
-from records.examinees.services import add_outside_score
-from records.members.services import mint_password_link
-from reports.services import share_with_office, start_correction
-from screening.invitations.services import invite
-from screening.player.sittings import begin
-from screening.versions.publishing import package_of, playable_tests
-from screening.versions.services import flag_item
-from tests.access_table import MEMBERS, NOT_BY_ROLE, TABLE
-from tests.visiting import Visitor, run_jobs, tables_written, text_of, url
+from tests.access.rows import MEMBERS
+from tests.access.table import AREAS, NOT_BY_ROLE, TABLE
+from tests.visiting import Visitor, tables_written, text_of, url
 
 pytestmark = pytest.mark.django_db
 
@@ -30,48 +23,11 @@ RESULTS = re.compile("risk of dyslexia|out of 10|very high|could not be interpre
 def records(clinic, monkeypatch):
     """One of everything that a URL can name."""
     monkeypatch.setattr("reports.pdf.render_pdf", lambda *args, **kwargs: b"%PDF")
-    clinic.set_policies(monitoring_share=0)
-    calibration, examinee = clinic.put_to_use(), clinic.register()
-    clinic.consent(examinee, {"research": True}, way="paper", scan=ContentFile(b"%PDF", "a.pdf"))
-    sitting = clinic.scored(examinee)
-    shared = clinic.sign(sitting)
-    share_with_office(shared, shared=True, by=clinic.staff)
-    run_jobs()
-    battery = playable_tests(clinic.organisation)[0]
-    ways = invite(clinic.register(), battery, by=clinic.staff)
-    begin(ways.invitation, device="tablet")
-    return {
-        "battery": battery,
-        "section": "words",
-        "item": "words.01",
-        "form": 0,
-        "clip": next(iter(package_of(battery.pk).media)),
-        "flag": flag_item(battery, "words.02", note="Regional", by=clinic.diagnostician),
-        "invitation": ways.invitation,
-        "sitting_token": ways.link.split("/")[-2],
-        "token": mint_password_link(clinic.staff).split("/")[-2],
-        "member": clinic.staff,
-        "examinee": examinee,
-        "guardianship": examinee.guardianships.get(),
-        "outside_score": add_outside_score(
-            examinee,
-            instrument="TOWRE",
-            taken_on=clinic.organisation.today(),
-            percentile=5,
-            by=clinic.staff,
-        ),
-        "consent": examinee.consents.get(purpose="research"),
-        "failed_calibration": clinic.calibrate()[0],
-        "test": clinic.test,
-        "item_count": len(clinic.test.items),
-        "sitting": sitting,
-        "held_back": clinic.scored(hearing="uncorrected"),
-        "misfit": clinic.scored(behaviour="random"),
-        "sample": clinic.upload("person,age,words.01,words.02\na,9,1,0\nb,9,0,1\n"),
-        "calibration": calibration,
-        "shared": shared,
-        "correction": start_correction(shared, by=clinic.diagnostician),
-    }
+    known = {}
+    for area in AREAS:
+        if hasattr(area, "records"):
+            known |= area.records(clinic, known)
+    return known
 
 
 def walk(member, records):
@@ -136,7 +92,7 @@ def test_another_organisation_sees_and_changes_nothing(clinic, other_clinic, rec
     ours = re.compile(f"{NAMES.pattern}|Hill Clinic|head@hill|Battery|responses.csv")
     faults = []
     for name, method, roles, response, written in walk(other_clinic.hire(*MEMBERS), records):
-        if {"token", "sitting_token"} & set(TABLE[name].records):
+        if any(record.endswith("token") for record in TABLE[name].records):
             continue
         expected = 405 if not roles else 404 if TABLE[name].records else "served"
         if outcome(name, response) != expected or (written and expected != "served"):
@@ -168,7 +124,7 @@ def test_no_role_opens_an_examinees_pages(clinic, other_clinic, records):
 
 
 def test_a_query_without_an_organisation_raises():
-    ours = ("records", "screening", "psychometrics", "reports")
+    ours = ("records", "screening", "psychometrics", "eyetracking", "recommendations", "reports")
     unscoped = []
     for model in (model for app in ours for model in apps.get_app_config(app).get_models()):
         try:

@@ -1,35 +1,30 @@
-"""Who may use each URL. A new URL needs a row here."""
+"""The battery's way from registration to a signed report."""
 
-from dataclasses import dataclass, field
+from django.core.files.base import ContentFile
 
-ADMINISTRATOR, STAFF, DIAGNOSTICIAN = {"administrator"}, {"staff"}, {"diagnostician"}
-LEAD, ADVISER = {"lead"}, {"adviser"}
-CLINICAL, MODELLERS = STAFF | DIAGNOSTICIAN, DIAGNOSTICIAN | LEAD
-MEMBERS = ADMINISTRATOR | CLINICAL | LEAD | ADVISER
-ANYONE = MEMBERS | {"signed out"}
-
-
-@dataclass(frozen=True)
-class Access:
-    """`records` name the URL's arguments. A method with no roles is not offered at all."""
-
-    records: tuple[str, ...]
-    get: set[str] = field(default_factory=set)
-    post: set[str] = field(default_factory=set)
-    fields: dict = field(default_factory=dict)
-
-
-def page(roles, *records):
-    return Access(records, get=roles)
-
-
-def button(roles, *records):
-    return Access(records, post=roles)
-
-
-def form(roles, /, *records, **fields):
-    return Access(records, roles, roles, fields)
-
+from records.examinees.services import add_outside_score
+from records.members.services import mint_password_link
+from reports.services import share_with_office, start_correction
+from screening.invitations.services import invite
+from screening.player.sittings import begin
+from screening.versions.publishing import package_of, playable_tests
+from screening.versions.services import flag_item
+from tests.access.rows import (
+    ADMINISTRATOR,
+    ADVISER,
+    ANYONE,
+    CLINICAL,
+    DIAGNOSTICIAN,
+    LEAD,
+    MEMBERS,
+    MODELLERS,
+    STAFF,
+    Access,
+    button,
+    form,
+    page,
+)
+from tests.visiting import run_jobs
 
 TABLE = {
     "account_login": form(ANYONE),
@@ -136,3 +131,48 @@ NOT_BY_ROLE = {
     "try_sample": ((), 404),
     "sample_media": ((), 404),
 }
+
+
+def records(clinic, known):
+    clinic.set_policies(monitoring_share=0)
+    calibration, examinee = clinic.put_to_use(), clinic.register()
+    clinic.consent(examinee, {"research": True}, way="paper", scan=ContentFile(b"%PDF", "a.pdf"))
+    sitting = clinic.scored(examinee)
+    shared = clinic.sign(sitting)
+    share_with_office(shared, shared=True, by=clinic.staff)
+    run_jobs()
+    battery = next(test for test in playable_tests(clinic.organisation) if test.kind == "battery")
+    ways = invite(clinic.register(), battery, by=clinic.staff)
+    begin(ways.invitation, device="tablet")
+    return {
+        "battery": battery,
+        "section": "words",
+        "item": "words.01",
+        "form": 0,
+        "clip": next(iter(package_of(battery.pk).media)),
+        "flag": flag_item(battery, "words.02", note="Regional", by=clinic.diagnostician),
+        "invitation": ways.invitation,
+        "sitting_token": ways.link.split("/")[-2],
+        "token": mint_password_link(clinic.staff).split("/")[-2],
+        "member": clinic.staff,
+        "examinee": examinee,
+        "guardianship": examinee.guardianships.get(),
+        "outside_score": add_outside_score(
+            examinee,
+            instrument="TOWRE",
+            taken_on=clinic.organisation.today(),
+            percentile=5,
+            by=clinic.staff,
+        ),
+        "consent": examinee.consents.get(purpose="research"),
+        "failed_calibration": clinic.calibrate()[0],
+        "test": clinic.test,
+        "item_count": len(clinic.test.items),
+        "sitting": sitting,
+        "held_back": clinic.scored(hearing="uncorrected"),
+        "misfit": clinic.scored(behaviour="random"),
+        "sample": clinic.upload("person,age,words.01,words.02\na,9,1,0\nb,9,0,1\n"),
+        "calibration": calibration,
+        "shared": shared,
+        "correction": start_correction(shared, by=clinic.diagnostician),
+    }
