@@ -1,0 +1,6 @@
+"""Gathers this app's models, for Django and for the apps above."""
+
+from eyetracking.recordings.models import RecordedTrial, Recording
+from eyetracking.setups.models import Setup
+
+__all__ = ["RecordedTrial", "Recording", "Setup"]
