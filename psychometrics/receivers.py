@@ -9,7 +9,6 @@ from django.dispatch import receiver
 from psychometrics.calibrations.standing import standing_of
 from psychometrics.models import Calibration
 from psychometrics.scores import scoring
-from records.consent.models import Purpose
 from records.consent.services import consent_decided
 from records.models import Consent
 from screening.models import Sitting, TestVersion
@@ -22,9 +21,12 @@ def score_and_queue(
     test: TestVersion, sittings: Sequence[Sitting], rated: Container[UUID] = (), **kwargs: Any
 ) -> None:
     """Score new sittings, and ask for ratings of all of them or, if the score suffices, a share."""
+    for device in {sitting.device for sitting in sittings}:
+        if calibration := Calibration.in_use_for(test, device):
+            scoring.score_soon(calibration, [each for each in sittings if each.device == device])
+    if not test.rated:
+        return
     calibration = Calibration.in_use_for(test)
-    if calibration:
-        scoring.score_soon(calibration, sittings)
     sampled = calibration is not None and standing_of(calibration).suffices
     # An archive's rated rows need nothing more; someone with a name still needs a report.
     unrated = [each for each in sittings if not (each.examinee.unnamed and each.pk in rated)]
@@ -33,7 +35,8 @@ def score_and_queue(
 
 @receiver(consent_decided)
 def resume_scoring(consent: Consent, **kwargs: Any) -> None:
-    if consent.purpose == Purpose.SCREENING and consent.decision == Consent.Decision.GIVEN:
+    if consent.decision == Consent.Decision.GIVEN:
         for sitting in consent.examinee.sittings.select_related("test"):
-            if calibration := Calibration.in_use_for(sitting.test):
+            needed = consent.purpose in sitting.test.purposes
+            if needed and (calibration := Calibration.scoring(sitting)):
                 scoring.score_soon(calibration, [sitting])

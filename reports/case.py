@@ -45,7 +45,11 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     audit.record(member, "case.read", examinee)
     consents = statuses(examinee)
     consented = any(each.allowed for each in consents if each.purpose == Purpose.SCREENING)
-    sittings = examinee.sittings.select_related("test", "sample").order_by("-created_at")
+    sittings = (
+        examinee.sittings.filter(test__kind="battery")
+        .select_related("test", "sample")
+        .order_by("-created_at")
+    )
     panels = [_panel(member, sitting, consented=consented) for sitting in sittings]
     asked = any(each.consent for each in consents if each.purpose == Purpose.SCREENING)
     invitations = [_invitation_panel(each) for each in examinee.invitations.filter(is_open=True)]
@@ -76,7 +80,7 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
 def scoring_progress(request: MemberRequest, pk: UUID) -> HttpResponse:
     """Reload the case page once the sitting has its score."""
     sitting = get_object_or_404(Sitting, pk=pk)
-    calibration = Calibration.in_use_for(sitting.test)
+    calibration = Calibration.scoring(sitting)
     if calibration and not sitting.scores.filter(calibration=calibration).exists():
         return HttpResponse(status=204)
     return HttpResponseClientRefresh()

@@ -21,9 +21,10 @@ from screening.versions.services import item_flagged
 
 
 @receiver(scores_saved)
-def draft_from_scores(sittings: Sequence[Sitting], **kwargs: Any) -> None:
-    services.draft_reports(sittings)
-    stranded.queue_the_unscorable(sittings)
+def draft_from_scores(test: TestVersion, sittings: Sequence[Sitting], **kwargs: Any) -> None:
+    if test.rated:
+        services.draft_reports(sittings)
+        stranded.queue_the_unscorable(sittings)
 
 
 @receiver([calibration_changed, item_flagged])

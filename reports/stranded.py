@@ -24,6 +24,8 @@ def queue_the_unscorable(sittings: Sequence[Sitting]) -> None:
 
 
 def queue_all_unless_scores_suffice(test: TestVersion) -> None:
+    if not test.rated:
+        return
     calibration = Calibration.in_use_for(test)
     if calibration is None or not standing_of(calibration).suffices:
         queue_sittings(_waiting().filter(test=test), share=100)

@@ -11,7 +11,7 @@ from screening.models import TestVersion
 def agreement(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
     from psychometrics.agreement.dashboard import dashboard_for  # brings in SciPy
 
-    tests = TestVersion.objects.defer("items")
+    tests = TestVersion.objects.filter(kind=TestVersion.Kind.BATTERY).defer("items")
     test = get_object_or_404(tests, pk=pk) if pk else tests.first()
     context = {
         "tests": tests,

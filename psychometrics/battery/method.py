@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from psychometrics.battery.floors import floors, reliability_of
+from psychometrics.battery.forms import BatteryForm
 from psychometrics.battery.records import ratings_table, responses_table
 from psychometrics.battery.sample import draw_sample
 from psychometrics.battery.scorer import BatteryScorer, results_of
@@ -18,14 +19,18 @@ from psychometrics.engine import battery as engine
 from psychometrics.engine.battery.evidence.schema import Evidence
 from psychometrics.engine.battery.observations import Ratings, Responses
 from psychometrics.engine.model_file import ModelFile, load
-from psychometrics.methods import Fitted, Options, Progress, Result
+from psychometrics.engine.ranges import RANGES
+from psychometrics.methods import Check, Fitted, Headline, Method, Options, Progress, Result
 from records.languages import language_code
 from screening.models import TestVersion
 
 
-class Battery:
+class Battery(Method):
     review_template = "psychometrics/battery/review.html"
-    floors = staticmethod(floors)
+    form = BatteryForm
+    sample_description = "It uses the blind ratings of everyone who consents to calibration."
+    ranges = RANGES
+    rated = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("responses", type=Path, help="a row a person, a column an item")
@@ -68,7 +73,7 @@ class Battery:
         origin = origin_of(test, sample.sittings, sample.ratings)
         if base:
             equated = self._equate(base, responses, settings, origin, progress)
-            return Fitted(equated, sample.sittings, [Result()] * len(sample.sittings))
+            return Fitted.on_sittings(equated, sample.sittings, [Result()] * len(sample.sittings))
         groups = {
             "sex": [sitting.sex for sitting in sample.sittings],
             "language": [
@@ -85,7 +90,7 @@ class Battery:
             progress=progress,
         )
         model_file = _model_file(fit.model, dict(fit.evidence), origin, options | asdict(settings))
-        return Fitted(model_file, sample.sittings, list(results_of(fit.held_out)))
+        return Fitted.on_sittings(model_file, sample.sittings, results_of(fit.held_out))
 
     def scorer(self, model_file: ModelFile) -> BatteryScorer:
         if model_file.method != "battery":
@@ -99,6 +104,24 @@ class Battery:
     def summary(self, evidence: dict[str, Any]) -> dict[str, Any]:
         figures = {key: evidence[key] for key in ("sample", "held_out", "cuts")}
         return figures | {"reliability": reliability_of(evidence["held_out"])}
+
+    def headline(self, summary: dict[str, Any]) -> Headline:
+        return Headline(summary["sample"]["used"], "r", summary["held_out"]["r"])
+
+    def floors(self, summary: dict[str, Any]) -> list[Check]:
+        return floors(summary)
+
+    def items_used(self, origin: Provenance, test: TestVersion) -> set[str]:
+        return set(origin.items) & set(test.items)
+
+    def mismatch(self, origin: Provenance, test: TestVersion) -> str:
+        shared = len(self.items_used(origin, test))
+        if 2 * shared >= min(len(origin.items), len(test.items)):
+            return ""
+        return (
+            f"This model is for another test: only {shared} of its {len(origin.items)} "
+            f"items are in {test}."
+        )
 
     def review(self, model_file: ModelFile) -> dict[str, Any]:
         from psychometrics.battery.review import review_of  # brings in Matplotlib

@@ -29,7 +29,7 @@ def approve(calibration: Calibration, *, clinical: bool, note: str = "", by: Mem
         raise Refused(f"It cannot be approved for clinical use: {'; '.join(standing.shortfalls)}.")
     if calibration.in_use and calibration.approved_as_clinical == clinical:
         return
-    previous = Calibration.in_use_for(calibration.test)
+    previous = Calibration.in_use_for(calibration.test, calibration.device)
     if previous and previous != calibration:
         _change(previous, Action.RETIRED, f"Replaced by calibration {calibration.number}.", by)
     _change(calibration, Action.CLINICAL if clinical else Action.TRIAL, note, by)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from psychometrics.calibrations.sampling import usable_sittings
-from psychometrics.engine.ranges import POSITIVE, RANGES
 from psychometrics.methods import Result
 from psychometrics.models import Calibration, Comparison
 from psychometrics.scores import scoring
-from psychometrics.scores.wording import OUTCOME_NAMES
+from psychometrics.scores.wording import OUTCOME_NAMES, POSITIVE_OUTCOMES
 from records.audit import log as audit
+from records.errors import Refused
 from records.jobs import queueing as jobs
 from records.jobs.models import Queue
 from records.jobs.running import Run
@@ -25,10 +25,11 @@ MOST_COMPARED = 2000
 def try_candidate(run: Run) -> None:
     """Score the diagnosed people, for the check on them, and compare with the one in use."""
     calibration = Calibration.objects.get(pk=run.job.subject_id)
-    usable = usable_sittings(calibration.test)
-    diagnosed = list(usable.filter(examinee__diagnoses__is_current=True))
+    usable = usable_sittings(calibration.test).filter(calibration.in_scope)
+    checked = usable if calibration.plugin.rated else usable.none()
+    diagnosed = list(checked.filter(examinee__diagnoses__is_current=True))
     results = scoring.scorer_of(calibration.pk).score_sittings(diagnosed)
-    in_use = Calibration.in_use_for(calibration.test)
+    in_use = Calibration.in_use_for(calibration.test, calibration.device)
     pairs: Counter[tuple[str, str]] = Counter()
     if in_use and in_use != calibration:
         sittings = list(usable.order_by("pk")[:MOST_COMPARED])
@@ -51,6 +52,8 @@ def try_candidate(run: Run) -> None:
 @transaction.atomic
 def compare_again(calibration: Calibration, *, by: Member) -> None:
     require(by, "calibrations.manage", calibration)
+    if not calibration.plugin.ranges:
+        raise Refused("This calibration gives no scores to compare.")
     audit.record(by, "calibration.compared", calibration)
     jobs.enqueue(try_candidate, calibration)
 
@@ -64,6 +67,7 @@ class RangeChanges:
     """A comparison, as the review page shows it."""
 
     comparison: Comparison
+    ranges: tuple[str, ...]
 
     def _people(self) -> dict[tuple[str, str], int]:
         return {(before, after): count for before, after, count in self.comparison.counts}
@@ -78,11 +82,18 @@ class RangeChanges:
 
     @property
     def newly_positive(self) -> int:
-        return sum(n for (a, b), n in self._people().items() if b in POSITIVE and a not in POSITIVE)
+        return self._turned(positive=True)
 
     @property
     def no_longer_positive(self) -> int:
-        return sum(n for (a, b), n in self._people().items() if a in POSITIVE and b not in POSITIVE)
+        return self._turned(positive=False)
+
+    def _turned(self, *, positive: bool) -> int:
+        return sum(
+            n
+            for (before, after), n in self._people().items()
+            if (before in POSITIVE_OUTCOMES) != (after in POSITIVE_OUTCOMES) == positive
+        )
 
     @property
     def names(self) -> list[str]:
@@ -98,4 +109,4 @@ class RangeChanges:
 
     def _outcomes(self) -> list[str]:
         seen = {outcome for pair in self._people() for outcome in pair}
-        return [outcome for outcome in OUTCOME_NAMES if outcome in RANGES or outcome in seen]
+        return [outcome for outcome in OUTCOME_NAMES if outcome in self.ranges or outcome in seen]

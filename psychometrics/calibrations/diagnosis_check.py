@@ -24,10 +24,10 @@ FLOOR = 0.80
 class DiagnosisCheck:
     """Counts of people. A moderate range is not positive, so it counts against sensitivity."""
 
-    confirmed: int
-    caught: int
-    excluded: int
-    cleared: int
+    confirmed: int = 0
+    caught: int = 0
+    excluded: int = 0
+    cleared: int = 0
 
     @property
     def applies(self) -> bool:

@@ -9,7 +9,7 @@ from django.db.models import Max
 
 from psychometrics.calibrations import comparing
 from psychometrics.calibrations.provenance import Provenance
-from psychometrics.calibrations.sampling import usable_sittings
+from psychometrics.calibrations.sampling import still_usable
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.methods import Fitted, Options, method_named
 from psychometrics.models import Calibration, SampleMember
@@ -23,6 +23,7 @@ from records.languages import language_code
 from records.members.roles import require
 from records.models import Job, Member, Organisation
 from screening.models import TestVersion
+from screening.sittings.models import Device
 from screening.versions.publishing import reserve_built_in
 from screening.versions.services import find_test, test_with_items
 
@@ -44,7 +45,6 @@ def start_calibration(
         calibrate,
         test,
         calibration=str(uuid.uuid4()),
-        method="battery",
         options=options,
         base=str(base.pk) if base else None,
         member=str(by.pk),
@@ -63,15 +63,14 @@ def calibrate(run: Run) -> None:
     base = Calibration.objects.filter(pk=asked["base"]).first()
     run.progress(0, "Gathering the sample")
     try:
-        fitted = method_named(asked["method"]).fit_records(
+        fitted = method_named(test.kind).fit_records(
             test, asked["options"], base.model_file if base else None, run.progress
         )
     except CannotCalibrate as error:
         raise Refused(str(error)) from None
     with run.finishing():
-        lock_cases(sitting.examinee_id for sitting in fitted.sittings)
-        usable = set(usable_sittings(test).values_list("pk", flat=True))
-        if any(sitting.pk not in usable for sitting in fitted.sittings):
+        lock_cases(each.examinee_id for each in fitted.sample)
+        if not still_usable(test, fitted.sample):
             raise StartAgain  # someone who withdrew while this ran must not be in the model
         calibration = _add_candidate(
             test,
@@ -92,7 +91,8 @@ def import_model(data: bytes, *, test: TestVersion | None = None, by: Member) ->
     require(by, "calibrations.manage", test)
     try:
         model_file = load(data)
-        scorer = method_named(model_file.method).scorer(model_file)
+        method = method_named(model_file.method)
+        scorer = method.scorer(model_file)
         provenance = scorer.scope(Provenance.read(model_file.provenance))
         model_file = replace(model_file, provenance=provenance.stored())
     except ValueError as error:
@@ -102,29 +102,32 @@ def import_model(data: bytes, *, test: TestVersion | None = None, by: Member) ->
             "This model was made from simulated people, so only the demonstration can use it.",
             field="file",
         )
+    if method.by_device and provenance.device not in Device.values:
+        raise Refused(
+            "This model does not say on which device its sample played, and thresholds do not "
+            "carry from one to another. Calibrate it again with --device.",
+            field="file",
+        )
     reserve_built_in(by.organisation, provenance.test)
-    test = _test_for(provenance, test, by.organisation)
+    test = _test_for(model_file.method, provenance, test, by.organisation)
     return _add_candidate(test, model_file, by=by, origin=Calibration.Origin.IMPORTED)
 
 
 def _test_for(
-    provenance: Provenance, chosen: TestVersion | None, organisation: Organisation
+    kind: str, provenance: Provenance, chosen: TestVersion | None, organisation: Organisation
 ) -> TestVersion:
     name, language = provenance.test[:120], language_code(provenance.language)
     if chosen is None and not (name and language):
         raise Refused("The file does not name its test and language. Choose one.", field="test")
     test = chosen or find_test(name, language)
     if test is None:
-        return test_with_items(organisation, name, language, provenance.items)
+        return test_with_items(organisation, name, language, provenance.items, kind=kind)
+    if test.kind != kind:
+        raise Refused(f"This model is for another kind of test than {test}.", field="test")
     if language not in ("", test.language):
         raise Refused(f"This model is for a test in another language than {test}.", field="test")
-    shared = len(set(provenance.items) & set(test.items))
-    if 2 * shared < min(len(provenance.items), len(test.items)):
-        raise Refused(
-            f"This model is for another test: only {shared} of its {len(provenance.items)} "
-            f"items are in {test}.",
-            field="test",
-        )
+    if mismatch := method_named(kind).mismatch(provenance, test):
+        raise Refused(mismatch, field="test")
     return test
 
 
@@ -137,19 +140,22 @@ def _add_candidate(
     if fields["origin"] == Calibration.Origin.CALIBRATED:
         named = Provenance.read(model_file.provenance).with_changes(organisation=organisation.name)
         model_file = replace(model_file, provenance=named.stored())
+    method = method_named(model_file.method)
     calibration = Calibration.objects.create(
         organisation=organisation,
         method=model_file.method,
         test=test,
+        device=model_file.provenance["device"] if method.by_device else "",
         number=Calibration.objects.aggregate(last=Max("number", default=0))["last"] + 1,
         stored_provenance=model_file.provenance,
-        summary=method_named(model_file.method).summary(model_file.evidence),
+        summary=method.summary(model_file.evidence),
         file_bytes=dump(model_file),
         made_by=by,
         **fields,
     )
     audit.record(by, f"calibration.{fields['origin']}", calibration)
-    jobs.enqueue(comparing.try_candidate, calibration)
+    if method.ranges:
+        jobs.enqueue(comparing.try_candidate, calibration)
     return calibration
 
 
@@ -158,10 +164,11 @@ def _keep_sample(calibration: Calibration, fitted: Fitted) -> None:
         SampleMember(
             organisation_id=calibration.organisation_id,
             calibration=calibration,
-            sitting=sitting,
-            value=result.value,
-            range=result.range,
-            set_aside=result.misfit_reason or result.note,
+            examinee_id=each.examinee_id,
+            sitting_id=each.sitting_id,
+            value=each.held_out.value,
+            range=each.held_out.range,
+            set_aside=each.held_out.misfit_reason or each.held_out.note,
         )
-        for sitting, result in zip(fitted.sittings, fitted.held_out, strict=True)
+        for each in fitted.sample
     )

@@ -5,10 +5,11 @@ from django.db import models
 from django.urls import reverse
 
 from psychometrics.calibrations.provenance import Provenance
-from psychometrics.methods import Method, method_named
+from psychometrics.methods import Headline, Method, method_named
 from records.files import private_file
-from records.models import Member, Record
+from records.models import Examinee, Member, Record
 from screening.models import Sitting, TestVersion
+from screening.sittings.models import Device
 
 if TYPE_CHECKING:
     from psychometrics.engine.model_file import ModelFile
@@ -29,6 +30,7 @@ class Calibration(Record):
 
     method = models.CharField(max_length=20)
     test = models.ForeignKey(TestVersion, on_delete=models.PROTECT, related_name="calibrations")
+    device = models.CharField(max_length=10, choices=Device, blank=True)  # blank for any
     number = models.PositiveIntegerField()
     origin = models.CharField(max_length=12, choices=Origin)
     base = models.ForeignKey("self", on_delete=models.PROTECT, null=True, related_name="+")
@@ -45,7 +47,7 @@ class Calibration(Record):
         constraints = [
             models.UniqueConstraint(fields=["organisation", "number"], name="calibration_number"),
             models.UniqueConstraint(
-                fields=["test", "method"],
+                fields=["test", "device"],
                 condition=models.Q(state="approved"),
                 name="one_calibration_in_use",
             ),
@@ -64,9 +66,22 @@ class Calibration(Record):
         return reverse("calibration", args=[self.pk])
 
     @classmethod
-    def in_use_for(cls, test: TestVersion) -> "Calibration | None":
-        in_use = cls.objects.filter(test=test, state=cls.State.APPROVED)
+    def in_use_for(cls, test: TestVersion, device: str = "") -> "Calibration | None":
+        in_use = cls.objects.filter(test=test, device__in={device, ""}, state=cls.State.APPROVED)
         return in_use.select_related("test").defer("file_bytes").first()
+
+    @classmethod
+    def scoring(cls, sitting: Sitting) -> "Calibration | None":
+        return cls.in_use_for(sitting.test, sitting.device)
+
+    @property
+    def in_scope(self) -> models.Q:
+        """A filter for the sittings of its test and device."""
+        return models.Q(test=self.test_id, **({"device": self.device} if self.device else {}))
+
+    @property
+    def headline(self) -> Headline:
+        return self.plugin.headline(self.summary)
 
     @property
     def in_use(self) -> bool:
@@ -108,14 +123,15 @@ class CalibrationEvent(Record):
 
 
 class SampleMember(Record):
-    """A sitting in a calibration's sample, with its result from a fit that did not see it."""
+    """Someone in a calibration's sample, with their result from a fit that did not see them."""
 
     calibration = models.ForeignKey(
         Calibration, on_delete=models.CASCADE, related_name="sample", db_index=False
     )
-    sitting = models.ForeignKey(Sitting, on_delete=models.CASCADE, related_name="+")
+    examinee = models.ForeignKey(Examinee, on_delete=models.CASCADE, related_name="+")
+    sitting = models.ForeignKey(Sitting, on_delete=models.CASCADE, null=True, related_name="+")
     value = models.FloatField(null=True)
-    range = models.CharField(max_length=10, blank=True)
+    range = models.CharField(max_length=12, blank=True)
     set_aside = models.TextField(blank=True)  # the reason
 
     class Meta:

@@ -11,6 +11,7 @@ Words = Annotated[str, msgspec.Meta(max_length=300, pattern=r"^[^\x00]*$")]
 class Provenance(msgspec.Struct, frozen=True):
     test: Words = ""
     language: Words = ""
+    device: Words = ""
     items: tuple[Words, ...] = ()
     youngest: float | None = None
     oldest: float | None = None

@@ -11,7 +11,7 @@ from psychometrics.models import Calibration
 
 
 def review_context(calibration: Calibration) -> dict[str, Any]:
-    in_use = Calibration.in_use_for(calibration.test)
+    in_use = Calibration.in_use_for(calibration.test, calibration.device)
     rival = in_use if in_use != calibration else None
     comparison = calibration.comparisons.filter(against=rival).first() if rival else None
     return {
@@ -22,7 +22,7 @@ def review_context(calibration: Calibration) -> dict[str, Any]:
         "fewest_diagnoses": FEWEST_OF_EACH,
         "events": list(calibration.events.select_related("member")),
         "rival": rival,
-        "changes": RangeChanges(comparison) if comparison else None,
+        "changes": RangeChanges(comparison, calibration.plugin.ranges) if comparison else None,
         "review_template": calibration.plugin.review_template,
         "review": _method_review(calibration.pk),
     }

@@ -1,13 +1,14 @@
 """Who may be in a sample, and what the sample's records say of its origin."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from psychometrics.calibrations.provenance import Provenance
+from psychometrics.methods import Sampled
 from records.consent.checks import consenting
 from records.consent.models import Purpose
-from records.models import Consent
+from records.models import Consent, Examinee
 from screening.models import Rating, Sample, Sitting, TestVersion
 
 
@@ -16,9 +17,18 @@ def usable_sittings(test: TestVersion) -> QuerySet[Sitting]:
     declined = Consent.objects.filter(
         examinee=OuterRef("examinee"), purpose=Purpose.SCREENING, is_current=True
     ).exclude(decision=Consent.Decision.GIVEN)
+    purposes = {Purpose.CALIBRATION, *test.purposes} - {Purpose.SCREENING}
     return Sitting.objects.filter(
-        consenting(Purpose.CALIBRATION), ~Exists(declined), test=test, unratable_reason=""
+        *map(consenting, sorted(purposes)), ~Exists(declined), test=test, unratable_reason=""
     )
+
+
+def still_usable(test: TestVersion, sample: Sequence[Sampled]) -> bool:
+    """Whether everyone who was drawn may still be in a sample."""
+    if sittings := {each.sitting_id for each in sample if each.sitting_id}:
+        return sittings <= set(usable_sittings(test).values_list("pk", flat=True))
+    allowed = Examinee.objects.filter(consenting(Purpose.CALIBRATION, ""))
+    return {each.examinee_id for each in sample} <= set(allowed.values_list("pk", flat=True))
 
 
 def usable_ratings(test: TestVersion) -> QuerySet[Rating]:
@@ -38,7 +48,7 @@ def last_of_each_rater(newest_first: Iterable[Rating]) -> list[Rating]:
 
 
 def origin_of(
-    test: TestVersion, sittings: Iterable[Sitting], ratings: Iterable[Rating]
+    test: TestVersion, sittings: Iterable[Sitting], ratings: Iterable[Rating] = ()
 ) -> Provenance:
     """A sample is only as real, and only as expertly rated, as its least part."""
     rated_in = {rating.sample_id for rating in ratings if rating.sample_id}
@@ -50,8 +60,10 @@ def origin_of(
         for sample in samples
         if sample.pk in rated_in and sample.ratings_source == Sample.Source.DERIVED
     }
-    origin = Provenance(test=test.name, language=test.language, people="real", ratings="experts")
-    if any(not sample.real_people for sample in samples):
+    origin = Provenance(test=test.name, language=test.language, people="real")
+    if test.rated:
+        origin = origin.with_changes(ratings="experts")
+    if test.organisation.is_demonstration or any(not sample.real_people for sample in samples):
         return origin.with_changes(people="simulated", ratings="simulated")
     if stand_ins:
         return origin.with_changes(

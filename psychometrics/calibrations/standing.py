@@ -1,6 +1,7 @@
 """Whether a calibration is clinical today. It is worked out afresh, as diagnoses keep arriving."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from psychometrics.calibrations.diagnosis_check import (
     FEWEST_OF_EACH,
@@ -9,7 +10,7 @@ from psychometrics.calibrations.diagnosis_check import (
     check_against_diagnoses,
 )
 from psychometrics.calibrations.provenance import Provenance
-from psychometrics.methods import Check
+from psychometrics.methods import Check, Method
 from psychometrics.models import Calibration
 
 
@@ -17,7 +18,7 @@ from psychometrics.models import Calibration
 class Standing:
     calibration: Calibration
     checks: list[Check]
-    diagnoses: DiagnosisCheck
+    diagnoses: DiagnosisCheck  # empty for a method that is fitted to diagnoses themselves
 
     @property
     def eligible(self) -> bool:
@@ -40,12 +41,11 @@ class Standing:
 
 
 def standing_of(calibration: Calibration) -> Standing:
-    diagnoses = check_against_diagnoses(calibration)
-    checks = [
-        *origin_checks(calibration.provenance),
-        *calibration.plugin.floors(calibration.summary),
-        _items_check(calibration),
-    ]
+    method = calibration.plugin
+    diagnoses = check_against_diagnoses(calibration) if method.rated else DiagnosisCheck()
+    checks = model_checks(method, calibration.provenance, calibration.summary)
+    if method.ranges:
+        checks.append(_items_check(calibration))
     if diagnoses.applies:
         checks.append(
             Check(
@@ -60,7 +60,8 @@ def standing_of(calibration: Calibration) -> Standing:
     return Standing(calibration, checks, diagnoses)
 
 
-def origin_checks(origin: Provenance) -> list[Check]:
+def model_checks(method: Method, origin: Provenance, summary: dict[str, Any]) -> list[Check]:
+    """The conditions that a model file alone decides."""
     simulated = origin.people == "simulated"
     people = Check(
         "Made from real people",
@@ -76,15 +77,17 @@ def origin_checks(origin: Provenance) -> list[Check]:
         origin.ratings == "experts",
         f"it was fitted to {origin.ratings_name}",
     )
-    return [people] if simulated else [people, ratings]
+    return [people, *[ratings] * (method.rated and not simulated), *method.floors(summary)]
 
 
 def _items_check(calibration: Calibration) -> Check:
-    in_use = set(calibration.provenance.items) & set(calibration.test.items)
-    waiting = len(in_use - calibration.test.approved_items())
+    test = calibration.test
+    used = calibration.plugin.items_used(calibration.provenance, test)
+    waiting = len(used - test.approved_items())
+    passed = waiting == 0 if used else test.approvals.exists()
     return Check(
         "A diagnostician has approved the test's items",
-        f"{waiting:,} not approved" if waiting else "Approved",
-        waiting == 0,
+        "Approved" if passed else f"{waiting or 'All'} not approved",
+        passed,
         "no diagnostician has approved all of the test's items",
     )

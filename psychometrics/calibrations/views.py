@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from psychometrics.calibrations import approval, comparing, evidence_pdf, forms, making
 from psychometrics.calibrations.review import review_context
 from psychometrics.calibrations.standing import standing_of
+from psychometrics.methods import method_named, method_names
 from psychometrics.models import Calibration
 from psychometrics.scores import scoring
 from records import files
@@ -48,21 +49,27 @@ def calibration_list(request: MemberRequest) -> HttpResponse:
 
 @page("calibrations.manage", form=True)
 def start(request: MemberRequest) -> HttpResponse:
+    tests = TestVersion.objects.filter(kind__in=method_names())
+    test = next((each for each in tests if str(each.pk) == request.GET.get("test")), None)
+    if test is None:
+        return render(request, "psychometrics/choose_test.html", {"tests": tests})
+
     def begin(values: dict[str, Any]) -> HttpResponse:
-        test, equate = values.pop("test"), values.pop("equate")
+        equate = values.pop("equate", False)
         options = values | {"prevalence": request.user.organisation.prevalence / 100}
         job = making.start_calibration(test, options, equate=equate, by=request.user)
         return redirect("calibration_progress", job.pk)
 
+    method = method_named(test.kind)
     initial = {name: "\n".join(values) for name, values in request.GET.lists()}
     return FormPage(
-        "New calibration",
+        f"Calibrate {test}",
         "Calibrate",
-        lead="It uses the blind ratings of everyone who consents to calibration. "
+        lead=f"{method.sample_description} "
         "Nothing changes until you have read the evidence and approved it.",
         back="calibrations",
         template="psychometrics/calibrate.html",
-    ).respond(request, forms.CalibrationForm(request.POST or None, initial=initial), begin)
+    ).respond(request, method.form(request.POST or None, test=test, initial=initial), begin)
 
 
 @page("calibrations.read")
@@ -81,7 +88,9 @@ def review(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = review_context(calibration) | {
         "jobs": [job for kind in background if (job := jobs.unfinished(kind, pk))],
         "pdf": evidence_pdf.current_pdf(calibration),
-        "scored": calibration.scores.count() if calibration.in_use else None,
+        "scored": calibration.scores.count()
+        if calibration.in_use and calibration.plugin.ranges
+        else None,
     }
     if request.user.may("calibrations.manage"):
         # The list must not tell a lead who also rates which of their blind cases were flagged.
@@ -98,15 +107,17 @@ def approve(request: MemberRequest, pk: UUID) -> HttpResponse:
     standing = standing_of(calibration)
     return FormPage(
         f"Approve calibration {calibration.number}",
-        "Approve and score",
-        lead=f"Every sitting of {calibration.test} is scored with it, and drafts follow the new "
-        "scores. Earlier scores are kept, and no signed report changes.",
+        "Approve and score" if calibration.plugin.ranges else "Approve",
+        lead=f"It takes the place of any calibration of {calibration.test} that is in use, and "
+        "drafts follow it. Earlier scores are kept, and no signed report changes.",
         done="The calibration is in use.",
         back=calibration,
         template="psychometrics/approve.html",
     ).respond(
         request,
-        forms.ApprovalForm(request.POST or None, eligible=standing.eligible),
+        forms.ApprovalForm(
+            request.POST or None, eligible=standing.eligible, rated=calibration.plugin.rated
+        ),
         lambda values: approval.approve(
             calibration, clinical=values["use"] == "clinical", note=values["note"], by=request.user
         ),

@@ -12,7 +12,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("records", "0001_initial"),
+        ("records", "0002_guard_audit_log_and_add_cache"),
         ("screening", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -32,6 +32,19 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
                 ("method", models.CharField(max_length=20)),
+                (
+                    "device",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("desktop", "Desktop or laptop"),
+                            ("tablet", "Tablet"),
+                            ("paper", "Paper, or with an examiner"),
+                            ("other", "Other, or mixed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
                 ("number", models.PositiveIntegerField()),
                 (
                     "origin",
@@ -312,7 +325,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
                 ("value", models.FloatField(null=True)),
-                ("range", models.CharField(blank=True, max_length=10)),
+                ("range", models.CharField(blank=True, max_length=12)),
                 ("set_aside", models.TextField(blank=True)),
                 (
                     "calibration",
@@ -321,6 +334,14 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="sample",
                         to="psychometrics.calibration",
+                    ),
+                ),
+                (
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="records.examinee",
                     ),
                 ),
                 (
@@ -336,6 +357,7 @@ class Migration(migrations.Migration):
                 (
                     "sitting",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="screening.sitting",
@@ -360,7 +382,7 @@ class Migration(migrations.Migration):
                 ("error", models.FloatField(null=True)),
                 ("low", models.FloatField(null=True)),
                 ("high", models.FloatField(null=True)),
-                ("range", models.CharField(blank=True, max_length=10)),
+                ("range", models.CharField(blank=True, max_length=12)),
                 ("misfit_reason", models.TextField(blank=True)),
                 ("note", models.TextField(blank=True)),
                 ("details", models.JSONField(default=dict)),
@@ -404,7 +426,7 @@ class Migration(migrations.Migration):
             model_name="calibration",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("state", "approved")),
-                fields=("test", "method"),
+                fields=("test", "device"),
                 name="one_calibration_in_use",
             ),
         ),

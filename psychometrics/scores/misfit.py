@@ -16,7 +16,9 @@ from screening.ratings.blindness import veiled_from
 
 def flags() -> QuerySet[Score]:
     """Misfit under the calibrations in use."""
-    in_use = Calibration.objects.filter(state=Calibration.State.APPROVED).values("pk")
+    in_use = Calibration.objects.filter(state=Calibration.State.APPROVED, method="battery").values(
+        "pk"
+    )
     unscored = Score.objects.filter(calibration__in=in_use, value=None)
     return unscored.filter(sitting__state=Sitting.State.FINISHED).exclude(misfit_reason="")
 

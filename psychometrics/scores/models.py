@@ -20,7 +20,7 @@ class Score(Record):
     error = models.FloatField(null=True)
     low = models.FloatField(null=True)
     high = models.FloatField(null=True)
-    range = models.CharField(max_length=10, blank=True)
+    range = models.CharField(max_length=12, blank=True)
     misfit_reason = models.TextField(blank=True)
     note = models.TextField(blank=True)  # why there is no value, when it is not misfit
     details = models.JSONField(default=dict)  # the method's own, such as subscales

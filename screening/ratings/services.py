@@ -68,6 +68,8 @@ def rate(
 ) -> Rating:
     """Give a rating, or correct one's own. `adjudicating` says that the others were on show."""
     require(by, "ratings.give", sitting)
+    if not sitting.test.rated:
+        raise Refused("Only sittings of a battery are rated.")
     require_consent(sitting.examinee, Purpose.SCREENING)
     if OVERALL not in values or any(
         name not in SCALES or not 0 <= value <= TOP for name, value in values.items()

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
@@ -22,6 +22,8 @@ def take_next(request: MemberRequest) -> HttpResponse:
 @page("ratings.give", form=True)
 def rate(request: MemberRequest, pk: UUID) -> HttpResponse:
     member, sitting = request.user, open_sitting(request, pk)
+    if not sitting.test.rated:
+        raise Http404
     own = sitting.ratings.filter(member=member, is_current=True).first()
     # A blind rating in hand stays blind, even if a dispute has arisen since the page was opened.
     adjudicating = services.would_adjudicate(member, sitting) and (

@@ -1,6 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
+from records.consent.models import Purpose
 from records.files import private_file
 from records.languages import language_choices
 from records.models import Member, Record
@@ -50,6 +51,16 @@ class TestVersion(Record):
             subtest, _, item = name.partition(".")
             grouped.setdefault(subtest, []).append(item)
         return grouped
+
+    @property
+    def rated(self) -> bool:
+        """Whether diagnosticians rate its sittings, each of which can then have a report."""
+        return self.kind == self.Kind.BATTERY
+
+    @property
+    def purposes(self) -> list[Purpose]:
+        """The consents that any use of its sittings needs."""
+        return [Purpose.SCREENING, *[Purpose.EYE_TRACKING] * (self.kind == self.Kind.GAZE)]
 
     @property
     def playable(self) -> bool:

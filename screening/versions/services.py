@@ -19,13 +19,20 @@ def find_test(name: str, language: str) -> TestVersion | None:
 
 @transaction.atomic
 def test_with_items(
-    organisation: Organisation, name: str, language: str, items: Sequence[str]
+    organisation: Organisation,
+    name: str,
+    language: str,
+    items: Sequence[str],
+    *,
+    kind: str = TestVersion.Kind.BATTERY,
 ) -> TestVersion:
     """The test of this name, created or extended to have these items. A published one is fixed."""
     Organisation.objects.select_for_update(no_key=True).get(pk=organisation.pk)
     test = find_test(name, language) or TestVersion(
-        organisation=organisation, name=name, language=language
+        organisation=organisation, kind=kind, name=name, language=language
     )
+    if test.kind != kind:
+        raise Refused(f"{test} is another kind of test. Choose another name.")
     if test.playable:
         return test
     test.items = list(dict.fromkeys([*test.items, *items]))

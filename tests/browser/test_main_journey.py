@@ -92,7 +92,7 @@ def when_the_items_are_approved(diagnostician):
 
 def when_a_calibration_is_approved_as_clinical(lead):
     lead.follow("Calibrate this test")
-    lead.sees("New calibration")
+    lead.sees("It uses the blind ratings")
     lead.press("Calibrate")
     lead.sees("Export the model file")
     lead.follow("Approve")

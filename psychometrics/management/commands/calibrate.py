@@ -10,6 +10,7 @@ from psychometrics.engine.model_file import dump
 from psychometrics.management.failing import plain_errors
 from psychometrics.methods import method_named, method_names
 from records.languages import language_code
+from screening.sittings.models import Device
 
 
 class Command(BaseCommand):
@@ -20,18 +21,22 @@ class Command(BaseCommand):
         methods = parser.add_subparsers(dest="method", required=True)
         for name in method_names():
             own = methods.add_parser(name)
-            method_named(name).add_arguments(own)
+            method = method_named(name)
+            method.add_arguments(own)
             own.add_argument("--out", type=Path, required=True, help="the model file to write")
             own.add_argument("--seed", type=int, default=0)
             origin = own.add_argument_group("origin, without which a model is for trial use only")
             origin.add_argument("--test", default="", help="the test's name")
             origin.add_argument("--language", default="", help="the test's language")
             origin.add_argument("--people", choices=["real", "simulated"])
-            origin.add_argument(
-                "--ratings-are",
-                metavar="WHAT",
-                help='"experts", or what stands in for their ratings',
-            )
+            if method.by_device:
+                origin.add_argument("--device", choices=[Device.DESKTOP.value, Device.TABLET.value])
+            if method.rated:
+                origin.add_argument(
+                    "--ratings-are",
+                    metavar="WHAT",
+                    help='"experts", or what stands in for their ratings',
+                )
 
     def handle(self, *args: Any, **options: Any) -> None:
         method = method_named(options["method"])
@@ -60,12 +65,12 @@ def _report(share: float, step: str) -> None:
 
 def _origin(options: dict[str, Any]) -> Provenance:
     stated = {"test": options["test"], "language": language_code(options["language"])}
-    if options["people"]:
-        stated["people"] = options["people"]
+    stated |= {name: options[name] for name in ("people", "device") if options.get(name)}
+    ratings = options.get("ratings_are") or ""
     if options["people"] == "simulated":
         stated["ratings"] = "simulated"
-    elif (options["ratings_are"] or "").casefold() == "experts":
+    elif ratings.casefold() == "experts":
         stated["ratings"] = "experts"
-    elif options["ratings_are"]:
-        stated |= {"ratings": "derived", "ratings_note": options["ratings_are"]}
+    elif ratings:
+        stated |= {"ratings": "derived", "ratings_note": ratings}
     return Provenance.read(stated)
