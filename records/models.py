@@ -3,6 +3,7 @@
 from records.audit.models import AuditEntry
 from records.consent.models import Consent, ConsentText
 from records.examinees.models import Examinee, Guardian, Guardianship, OutsideScore
+from records.groups.models import Group, Membership
 from records.jobs.models import Job
 from records.links.models import Link
 from records.members.models import Member
@@ -13,11 +14,13 @@ __all__ = [
     "Consent",
     "ConsentText",
     "Examinee",
+    "Group",
     "Guardian",
     "Guardianship",
     "Job",
     "Link",
     "Member",
+    "Membership",
     "Organisation",
     "OutsideScore",
     "Record",

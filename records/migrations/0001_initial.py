@@ -45,217 +45,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Organisation",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                ("name", models.CharField(max_length=120, unique=True)),
-                ("is_demonstration", models.BooleanField(default=False, editable=False)),
-                (
-                    "time_zone",
-                    models.CharField(
-                        choices=records.organisations.models.time_zone_choices,
-                        default="UTC",
-                        help_text="Ages and the end of a consent follow the calendar day here.",
-                        max_length=64,
-                    ),
-                ),
-                (
-                    "age_of_consent",
-                    models.PositiveSmallIntegerField(
-                        default=16,
-                        help_text="Below this age a guardian consents and the child assents.",
-                        validators=[
-                            django.core.validators.MinValueValidator(12),
-                            django.core.validators.MaxValueValidator(21),
-                        ],
-                    ),
-                ),
-                (
-                    "prevalence",
-                    models.PositiveSmallIntegerField(
-                        default=10,
-                        help_text="Reports use it to say what a positive result means. It is about 10 for whole classes, and far higher for referred people.",
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(90),
-                        ],
-                        verbose_name="People with dyslexia among those you screen (%)",
-                    ),
-                ),
-                (
-                    "second_rating_share",
-                    models.PositiveSmallIntegerField(
-                        default=30,
-                        help_text="It applies once there are two diagnosticians.",
-                        validators=[django.core.validators.MaxValueValidator(100)],
-                        verbose_name="Cases sent to a second rater (%)",
-                    ),
-                ),
-                (
-                    "monitoring_share",
-                    models.PositiveSmallIntegerField(
-                        default=20,
-                        help_text="These ratings check the calibration and feed the next one.",
-                        validators=[django.core.validators.MaxValueValidator(100)],
-                        verbose_name="Cases still rated once a calibration is in clinical use (%)",
-                    ),
-                ),
-                (
-                    "retest_months",
-                    models.PositiveSmallIntegerField(
-                        default=6,
-                        help_text="A new sitting sooner than this needs a reason.",
-                        validators=[django.core.validators.MaxValueValidator(60)],
-                        verbose_name="Retest interval (months)",
-                    ),
-                ),
-                (
-                    "paper",
-                    models.CharField(
-                        choices=[("a4", "A4"), ("letter", "US Letter")],
-                        default="a4",
-                        max_length=8,
-                        verbose_name="Paper size",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Link",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
-                ),
-                ("task", models.CharField(max_length=40)),
-                ("subject_id", models.UUIDField(db_index=True)),
-                ("token_hash", models.CharField(max_length=64, unique=True)),
-                ("expires_at", models.DateTimeField()),
-                ("closed_at", models.DateTimeField(null=True)),
-                (
-                    "organisation",
-                    models.ForeignKey(
-                        db_index=False,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="records.organisation",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
-                ),
-                ("kind", models.CharField(max_length=100)),
-                (
-                    "queue",
-                    models.CharField(
-                        choices=[("quick", "Quick"), ("heavy", "Heavy")], max_length=10
-                    ),
-                ),
-                ("subject_id", models.UUIDField(db_index=True)),
-                ("arguments", models.JSONField(default=dict)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        default="waiting",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "due_at",
-                    models.DateTimeField(
-                        db_index=True, default=django.utils.timezone.now, null=True
-                    ),
-                ),
-                ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("attempt", models.PositiveIntegerField(default=0)),
-                ("last_attempt", models.PositiveIntegerField(default=5)),
-                ("percent", models.PositiveSmallIntegerField(default=0)),
-                ("message", models.TextField(blank=True)),
-                (
-                    "organisation",
-                    models.ForeignKey(
-                        db_index=False,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="records.organisation",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Guardian",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
-                ),
-                ("name", models.CharField(max_length=200)),
-                (
-                    "email",
-                    models.EmailField(
-                        blank=True, db_index=True, max_length=254, verbose_name="e-mail address"
-                    ),
-                ),
-                ("phone", models.CharField(blank=True, max_length=40)),
-                (
-                    "organisation",
-                    models.ForeignKey(
-                        db_index=False,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="records.organisation",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
             name="Examinee",
             fields=[
                 (
@@ -361,6 +150,165 @@ class Migration(migrations.Migration):
                 ("unnamed", models.BooleanField(default=False, editable=False)),
                 ("awaits_consent", models.BooleanField(default=False, editable=False)),
                 ("search_text", models.TextField(editable=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Group",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("name", models.CharField(help_text="Such as 4B, 2026-27.", max_length=100)),
+                ("key", models.TextField(editable=False)),
+            ],
+            options={
+                "ordering": ["key"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Guardian",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "email",
+                    models.EmailField(
+                        blank=True, db_index=True, max_length=254, verbose_name="e-mail address"
+                    ),
+                ),
+                ("phone", models.CharField(blank=True, max_length=40)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Organisation",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("name", models.CharField(max_length=120, unique=True)),
+                ("is_demonstration", models.BooleanField(default=False, editable=False)),
+                (
+                    "time_zone",
+                    models.CharField(
+                        choices=records.organisations.models.time_zone_choices,
+                        default="UTC",
+                        help_text="Ages and the end of a consent follow the calendar day here.",
+                        max_length=64,
+                    ),
+                ),
+                (
+                    "age_of_consent",
+                    models.PositiveSmallIntegerField(
+                        default=16,
+                        help_text="Below this age a guardian consents and the child assents.",
+                        validators=[
+                            django.core.validators.MinValueValidator(12),
+                            django.core.validators.MaxValueValidator(21),
+                        ],
+                    ),
+                ),
+                (
+                    "prevalence",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        help_text="Reports use it to say what a positive result means. It is about 10 for whole classes, and far higher for referred people.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(90),
+                        ],
+                        verbose_name="People with dyslexia among those you screen (%)",
+                    ),
+                ),
+                (
+                    "second_rating_share",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        help_text="It applies once there are two diagnosticians.",
+                        validators=[django.core.validators.MaxValueValidator(100)],
+                        verbose_name="Cases sent to a second rater (%)",
+                    ),
+                ),
+                (
+                    "monitoring_share",
+                    models.PositiveSmallIntegerField(
+                        default=20,
+                        help_text="These ratings check the calibration and feed the next one.",
+                        validators=[django.core.validators.MaxValueValidator(100)],
+                        verbose_name="Cases still rated once a calibration is in clinical use (%)",
+                    ),
+                ),
+                (
+                    "retest_months",
+                    models.PositiveSmallIntegerField(
+                        default=6,
+                        help_text="A new sitting sooner than this needs a reason.",
+                        validators=[django.core.validators.MaxValueValidator(60)],
+                        verbose_name="Retest interval (months)",
+                    ),
+                ),
+                (
+                    "paper",
+                    models.CharField(
+                        choices=[("a4", "A4"), ("letter", "US Letter")],
+                        default="a4",
+                        max_length=8,
+                        verbose_name="Paper size",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                (
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="records.examinee",
+                    ),
+                ),
+                (
+                    "group",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="records.group",
+                    ),
+                ),
                 (
                     "organisation",
                     models.ForeignKey(
@@ -372,6 +320,183 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="group",
+            name="examinees",
+            field=models.ManyToManyField(
+                related_name="groups", through="records.Membership", to="records.examinee"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("task", models.CharField(max_length=40)),
+                ("subject_id", models.UUIDField(db_index=True)),
+                ("token_hash", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("kind", models.CharField(max_length=100)),
+                (
+                    "queue",
+                    models.CharField(
+                        choices=[("quick", "Quick"), ("heavy", "Heavy")], max_length=10
+                    ),
+                ),
+                ("subject_id", models.UUIDField(db_index=True)),
+                ("arguments", models.JSONField(default=dict)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, null=True
+                    ),
+                ),
+                ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("last_attempt", models.PositiveIntegerField(default=5)),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
+                ("message", models.TextField(blank=True)),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Guardianship",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("relationship", models.CharField(blank=True, max_length=60)),
+                ("barred", models.BooleanField(default=False)),
+                (
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guardianships",
+                        to="records.examinee",
+                    ),
+                ),
+                (
+                    "guardian",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="guardianships",
+                        to="records.guardian",
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="guardian",
+            name="organisation",
+            field=models.ForeignKey(
+                db_index=False,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="records.organisation",
+            ),
+        ),
+        migrations.AddField(
+            model_name="group",
+            name="organisation",
+            field=models.ForeignKey(
+                db_index=False,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="records.organisation",
+            ),
+        ),
+        migrations.AddField(
+            model_name="examinee",
+            name="organisation",
+            field=models.ForeignKey(
+                db_index=False,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="records.organisation",
+            ),
         ),
         migrations.CreateModel(
             name="ConsentText",
@@ -635,55 +760,23 @@ class Migration(migrations.Migration):
                 "ordering": ["-taken_on", "instrument"],
             },
         ),
-        migrations.CreateModel(
-            name="Guardianship",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
-                ),
-                ("relationship", models.CharField(blank=True, max_length=60)),
-                ("barred", models.BooleanField(default=False)),
-                (
-                    "examinee",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="guardianships",
-                        to="records.examinee",
-                    ),
-                ),
-                (
-                    "guardian",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="guardianships",
-                        to="records.guardian",
-                    ),
-                ),
-                (
-                    "organisation",
-                    models.ForeignKey(
-                        db_index=False,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="records.organisation",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("examinee", "guardian"), name="one_guardianship_a_pair"
-                    )
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(
+                fields=("group", "examinee"), name="one_membership_a_pair"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="guardianship",
+            constraint=models.UniqueConstraint(
+                fields=("examinee", "guardian"), name="one_guardianship_a_pair"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="group",
+            constraint=models.UniqueConstraint(
+                fields=("organisation", "key"), name="one_group_a_name"
+            ),
         ),
         migrations.AddIndex(
             model_name="examinee",

@@ -1,5 +1,6 @@
 """The one reader of tables, for every upload and command, and the one writer of CSV."""
 
+from records.tables.dates import AmbiguousDates, DateOrder, Dates, read_dates
 from records.tables.faults import Faults, TableError, quote
 from records.tables.header import Column, Layout
 from records.tables.limits import MAX_ROWS
@@ -9,8 +10,11 @@ from records.tables.writing import as_cell, write_csv
 
 __all__ = [
     "MAX_ROWS",
+    "AmbiguousDates",
     "Block",
     "Column",
+    "DateOrder",
+    "Dates",
     "Faults",
     "Layout",
     "NumberReader",
@@ -21,5 +25,6 @@ __all__ = [
     "is_number",
     "open_table",
     "quote",
+    "read_dates",
     "write_csv",
 ]

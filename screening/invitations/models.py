@@ -12,6 +12,7 @@ class Invitation(Record):
 
     examinee = models.ForeignKey(Examinee, on_delete=models.CASCADE, related_name="invitations")
     test = models.ForeignKey(TestVersion, on_delete=models.PROTECT, related_name="+")
+    form = models.CharField(max_length=20, blank=True)  # one of the test's; empty goes by age
     # Whom it is addressed to, if not the examinee. Only they may consent through it.
     guardianship = models.ForeignKey(
         Guardianship, on_delete=models.CASCADE, null=True, related_name="+"

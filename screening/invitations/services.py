@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from records import mail
@@ -17,7 +18,7 @@ from records.jobs.running import Run
 from records.links import codes
 from records.links import services as links
 from records.members.roles import require
-from records.models import Examinee, Guardianship, Member
+from records.models import Examinee, Guardianship, Member, Organisation
 from screening.models import Invitation, Sitting, TestVersion
 from screening.versions.publishing import package_of
 
@@ -41,6 +42,7 @@ def invite(
     examinee: Examinee,
     test: TestVersion,
     *,
+    form: str = "",
     guardianship: Guardianship | None = None,
     retest_reason: str = "",
     send_email: bool = False,
@@ -51,16 +53,19 @@ def invite(
     age = examinee.age_on(by.organisation.today())
     if age is None:
         raise Refused("Add the date of birth first: it decides the form of the test.")
-    if package_of(test.pk).content.form_for(age) is None:
+    if not takes(test, "", age):
         raise Refused(f"This test has no form for the age of {age}.", field="test")
+    if form and not takes(test, form, age):
+        raise Refused(f"This test has no such form for the age of {age}.", field="form")
     if examinee.invitations.filter(test=test, is_open=True).exists():
         raise Refused("There is already an open invitation to this test.", field="test")
-    if recent_sitting(examinee) and not retest_reason:
+    if recent_sitting(examinee, test.kind) and not retest_reason:
         raise Refused("Give the reason for a new sitting so soon.", field="retest_reason")
     invitation = Invitation(
         organisation=by.organisation,
         examinee=examinee,
         test=test,
+        form=form,
         guardianship=guardianship,
         retest_reason=retest_reason,
         invited_by=by,
@@ -104,11 +109,27 @@ def close(invitation: Invitation) -> None:
     links.close(SITTING_LINK, invitation.pk)
 
 
-def recent_sitting(examinee: Examinee) -> Sitting | None:
-    """A sitting of any version of a playable test, within the retest interval."""
-    organisation = examinee.organisation
+def takes(test: TestVersion, form: str, age: int) -> bool:
+    """Whether the named form, or any if none is named, is for this age."""
+    forms = package_of(test.pk).content.forms
+    return any(each.covers(age) for each in forms if form in ("", each.name))
+
+
+def optional_forms(test: TestVersion) -> list[str]:
+    """The forms that must be asked for, since an earlier one has their ages."""
+    content = package_of(test.pk).content
+    return [form.name for form in content.forms if content.form_for(form.from_age) != form]
+
+
+def recent_sittings(organisation: Organisation, kind: str = "") -> QuerySet[Sitting]:
+    """Sittings within the retest interval, of any playable test or of those of one kind."""
     since = organisation.today() - timedelta(days=organisation.retest_months * DAYS_A_MONTH)
-    recent = examinee.sittings.filter(taken_on__gt=since).exclude(test__content_file="")
+    recent = Sitting.objects.filter(taken_on__gt=since).exclude(test__content_file="")
+    return recent.filter(test__kind=kind) if kind else recent
+
+
+def recent_sitting(examinee: Examinee, kind: str = "") -> Sitting | None:
+    recent = recent_sittings(examinee.organisation, kind).filter(examinee=examinee)
     return recent.order_by("taken_on").last()
 
 

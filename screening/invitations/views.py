@@ -1,6 +1,5 @@
 """The staff's side of an invitation."""
 
-from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -13,46 +12,13 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from records.consent.checks import allows
 from records.consent.models import Purpose
-from records.models import Examinee, Guardianship
+from records.models import Examinee
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 from screening.invitations import services
-from screening.models import Invitation, TestVersion
+from screening.invitations.forms import InvitationForm
+from screening.models import Invitation
 from screening.player.sittings import end_early, progress_of
-from screening.versions.publishing import playable_tests
-
-
-class InvitationForm(forms.Form):
-    test = forms.ModelChoiceField(TestVersion.objects.none(), empty_label=None)
-    guardianship = forms.ModelChoiceField(
-        Guardianship.objects.none(),
-        label="Address it to",
-        required=False,
-        empty_label="The examinee",
-        help_text="An invitation to a guardian first asks for any consent that is missing.",
-    )
-    send_email = forms.BooleanField(label="Send it by e-mail too", required=False)
-    retest_reason = forms.CharField(label="Why a new sitting is needed so soon", max_length=300)
-
-    def __init__(self, examinee: Examinee, data: Any) -> None:
-        organisation = examinee.organisation
-        tests = [test.pk for test in playable_tests(organisation)]
-        guardians = examinee.guardianships.filter(barred=False).select_related("guardian")
-        asked = None if allows(examinee, Purpose.SCREENING) else guardians.first()
-        super().__init__(data, initial={"test": tests[0], "guardianship": asked})
-        self.fields["test"].queryset = TestVersion.objects.filter(pk__in=tests)  # type: ignore[attr-defined]
-        self.fields["guardianship"].queryset = guardians  # type: ignore[attr-defined]
-        if (examinee.age_on(organisation.today()) or 0) >= organisation.age_of_consent:
-            del self.fields["guardianship"]
-        if not settings.SENDS_EMAIL:
-            del self.fields["send_email"]
-        if recent := services.recent_sitting(examinee):
-            self.fields["retest_reason"].help_text = (
-                f"The last was on {recent.taken_on:%d %B %Y}. Items that are remembered can make "
-                "a result look better than it is."
-            )
-        else:
-            del self.fields["retest_reason"]
 
 
 @page("sittings.run", form=True)
@@ -65,7 +31,7 @@ def invite(request: MemberRequest, pk: UUID) -> HttpResponse:
         back=examinee,
     ).respond(
         request,
-        InvitationForm(examinee, request.POST or None),
+        InvitationForm(examinee, request.POST or None, kind=request.GET.get("kind", "")),
         lambda values: _hand_over(request, services.invite(examinee, **values, by=request.user)),
     )
 

@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("records", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+        ("records", "__first__"),
     ]
 
     operations = [
@@ -432,6 +432,7 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
+                ("form", models.CharField(blank=True, max_length=20)),
                 ("retest_reason", models.CharField(blank=True, max_length=300)),
                 ("expires_at", models.DateTimeField()),
                 ("is_open", models.BooleanField(default=True)),

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+
+from records.examinees.models import Examinee
+from records.organisations.models import Record
+
+
+def group_key(name: str) -> str:
+    """What two spellings of one name share: `4 b` is the class `4B`."""
+    return "".join(name.casefold().split())
+
+
+class Group(Record):
+    """A class or a course. An examinee can be in several."""
+
+    name = models.CharField(max_length=100, help_text="Such as 4B, 2026-27.")
+    key = models.TextField(editable=False)
+    examinees: "models.ManyToManyField[Examinee, Membership]" = models.ManyToManyField(
+        Examinee, through="Membership", related_name="groups"
+    )
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [
+            models.UniqueConstraint(fields=["organisation", "key"], name="one_group_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.key = group_key(self.name)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("group", args=[self.pk])
+
+
+class Membership(Record):
+    group = models.ForeignKey(
+        Group, on_delete=models.CASCADE, related_name="memberships", db_index=False
+    )
+    examinee = models.ForeignKey(Examinee, on_delete=models.CASCADE, related_name="memberships")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["group", "examinee"], name="one_membership_a_pair")
+        ]
+
+    def __str__(self) -> str:
+        return f"Membership {self.reference}"

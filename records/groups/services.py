@@ -1,0 +1,53 @@
+from collections.abc import Iterable
+
+from django.db import IntegrityError, transaction
+
+from records.audit import log as audit
+from records.consent.checks import lock_cases
+from records.errors import Refused
+from records.members.roles import require
+from records.models import Examinee, Group, Member, Membership
+
+
+def create_group(name: str, *, by: Member) -> Group:
+    return rename_group(Group(organisation=by.organisation), name, by=by)
+
+
+@transaction.atomic
+def rename_group(group: Group, name: str, *, by: Member) -> Group:
+    require(by, "cases.register", group)
+    action = "group.created" if group._state.adding else "group.renamed"
+    group.name = name
+    try:
+        with transaction.atomic():
+            group.save()
+    except IntegrityError:
+        raise Refused("Another group has this name.", field="name") from None
+    audit.record(by, action, group)
+    return group
+
+
+@transaction.atomic
+def add_to_group(group: Group, examinees: Iterable[Examinee], *, by: Member) -> None:
+    """Add those who are not in it yet."""
+    require(by, "cases.register", group)
+    wanted = {examinee.pk: examinee for examinee in examinees}
+    for examinee in wanted.values():
+        require(by, "cases.register", examinee)
+    lock_cases(wanted)
+    present = set(group.memberships.values_list("examinee", flat=True))
+    added = Membership.objects.bulk_create(
+        Membership(organisation=by.organisation, group=group, examinee=examinee)
+        for pk, examinee in wanted.items()
+        if pk not in present
+    )
+    audit.record(by, "group.joined", *added)
+
+
+@transaction.atomic
+def remove_from_group(group: Group, examinee: Examinee, *, by: Member) -> None:
+    """The examinee and their records stay."""
+    require(by, "cases.register", group)
+    for membership in group.memberships.filter(examinee=examinee):
+        audit.record(by, "group.left", membership)
+        membership.delete()
