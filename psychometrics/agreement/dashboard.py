@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.db.models import F
 
-from psychometrics.battery.floors import FEWEST_IN_A_GROUP, FEWEST_PEOPLE
 from psychometrics.battery.records import ratings_table
 from psychometrics.calibrations.sampling import last_of_each_rater, usable_ratings
 from psychometrics.engine.agreement import RaterLeniency, rater_agreement
 from psychometrics.engine.metrics import Estimate
 from psychometrics.engine.ranges import POSITIVE, range_of
+from psychometrics.floors import FEWEST_IN_A_GROUP, FEWEST_PEOPLE
 from records.models import Member
 from screening.models import RatingRequest, TestVersion
 from screening.ratings.blindness import veiled_from

@@ -33,6 +33,27 @@ def roc_plot(points: Iterable[Point], in_use: Point, auc: float | None) -> Plot 
         return finish(axes, alt)
 
 
+def precision_recall_plot(points: Iterable[Point], base_rate: float) -> Plot | None:
+    """Every point is a sensitivity and a precision. Chance's precision is the base rate."""
+    curve = sorted(((x, y) for x, y in points if is_share(x) and is_share(y)), key=_rightward)
+    if not curve:
+        return None
+    middle = min(curve, key=lambda point: abs(point[0] - 0.8))
+    with canvas(Axis.of_shares("Sensitivity (recall)"), Axis.of_shares("Precision")) as axes:
+        axes.axhline(base_rate, **GUIDE, label="Chance")
+        axes.plot(*zip(*curve, strict=True), color=BRAND, linewidth=2)
+        return finish(
+            axes,
+            f"Precision-recall curve. At a sensitivity of {percent(middle[0])} the precision is "
+            f"{percent(middle[1])}, against {percent(base_rate)} by chance.",
+        )
+
+
+def _rightward(point: tuple[float, float]) -> tuple[float, float]:
+    """Where the sensitivity stands still, a lower cut only loses precision."""
+    return point[0], -point[1]
+
+
 def calibration_plot(
     bands: Iterable[tuple[float | None, float | None, Sequence[float] | None]], x: Axis, y: Axis
 ) -> Plot | None:

@@ -5,7 +5,8 @@ from typing import Any, TypedDict
 import msgspec
 
 from psychometrics.battery.review.tables import estimate, table
-from psychometrics.engine.battery.evidence.schema import Interval, Reproducibility
+from psychometrics.engine.battery.evidence.schema import Reproducibility
+from psychometrics.engine.figures import Interval
 from psychometrics.plots.numbers import count, decimal, percent, signed
 
 

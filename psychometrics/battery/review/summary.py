@@ -17,16 +17,20 @@ def summary_of(evidence: Evidence) -> dict[str, Any]:
         "people": count(held_out["people"]),
         "predicts": bool(span and span[0] > 0),
         "miss": f"{held_out['rmse']:.1f}" if known(held_out["rmse"]) else "",
-        "found": _in_a_hundred(held_out["sensitivity"], held_out["sensitivity_interval"]),
-        "cleared": _in_a_hundred(held_out["specificity"], held_out["specificity_interval"]),
-        "misfit": _in_a_hundred(held_out["misfit_share"], held_out["misfit_share_interval"]),
+        "found": in_a_hundred(held_out["sensitivity"], held_out["sensitivity_interval"]),
+        "cleared": in_a_hundred(held_out["specificity"], held_out["specificity_interval"]),
+        "misfit": in_a_hundred(held_out["misfit_share"], held_out["misfit_share_interval"]),
         "against_raters": _against_raters(held_out),
-        "crowd": _crowd(held_out, evidence["predictive_value"]["prevalence"]),
+        "crowd": crowd_of(
+            held_out["sensitivity"],
+            held_out["specificity"],
+            evidence["predictive_value"]["prevalence"],
+        ),
         "warnings": evidence["warnings"],
     }
 
 
-def _in_a_hundred(share: float | None, interval: list[float] | None) -> Cell | None:
+def in_a_hundred(share: float | None, interval: list[float] | None) -> Cell | None:
     def write(value: float | None) -> str:
         return percent(value).removesuffix("%")
 
@@ -48,9 +52,10 @@ def _against_raters(held_out: HeldOut) -> dict[str, Any] | None:
     return {"verdict": verdict, "own": decimal(own), "theirs": decimal(theirs)}
 
 
-def _crowd(held_out: HeldOut, prevalence: float) -> dict[str, int] | None:
+def crowd_of(
+    sensitivity: float | None, specificity: float | None, prevalence: float
+) -> dict[str, int] | None:
     """What would happen to a thousand people."""
-    sensitivity, specificity = held_out["sensitivity"], held_out["specificity"]
     if not (is_share(sensitivity) and is_share(specificity) and is_share(prevalence)):
         return None
     affected = round(CROWD * prevalence)

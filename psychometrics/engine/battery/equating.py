@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from psychometrics.engine.battery.evidence.accuracy import reproducibility
-from psychometrics.engine.battery.evidence.figures import figure, interval
 from psychometrics.engine.battery.extension import extend
 from psychometrics.engine.battery.item_fit import SetAside, unusable_columns
 from psychometrics.engine.battery.layout import cells_of, kinds_of
@@ -21,6 +20,7 @@ from psychometrics.engine.battery.settings import (
     ignore_progress,
 )
 from psychometrics.engine.errors import CannotCalibrate
+from psychometrics.engine.figures import figure, interval
 from psychometrics.engine.folds import assign_folds
 from psychometrics.engine.metrics import mean_of
 

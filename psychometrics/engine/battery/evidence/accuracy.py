@@ -6,7 +6,6 @@ import numpy as np
 
 from psychometrics.engine.agreement import intraclass_correlation
 from psychometrics.engine.arrays import Floats, Integers
-from psychometrics.engine.battery.evidence.figures import figure, interval, mean, root_mean_square
 from psychometrics.engine.battery.evidence.schema import (
     Accuracy,
     PredictiveValue,
@@ -17,6 +16,7 @@ from psychometrics.engine.battery.link_errors import FEWEST_DOUBLE_RATED
 from psychometrics.engine.battery.sample import Panel
 from psychometrics.engine.battery.scoring import Scores
 from psychometrics.engine.battery.training import Trained
+from psychometrics.engine.figures import figure, interval, mean, root_mean_square
 from psychometrics.engine.metrics import (
     Estimate,
     auc,

@@ -11,7 +11,6 @@ from psychometrics.engine.battery.coordinates import remove_age, standardise
 from psychometrics.engine.battery.dimensionality import search_dimensionality
 from psychometrics.engine.battery.evidence import accuracy
 from psychometrics.engine.battery.evidence.cautions import cautions
-from psychometrics.engine.battery.evidence.figures import FEWEST_REPORTED, figure, interval, rounded
 from psychometrics.engine.battery.evidence.groups import errors_by_group, judged, misfit_counts
 from psychometrics.engine.battery.evidence.items import describe_items, summarise_drift
 from psychometrics.engine.battery.evidence.plots import plot_data
@@ -26,6 +25,7 @@ from psychometrics.engine.battery.sample import Sample
 from psychometrics.engine.battery.scoring import Scores, score
 from psychometrics.engine.battery.settings import Settings
 from psychometrics.engine.battery.training import Trained
+from psychometrics.engine.figures import FEWEST_REPORTED, figure, interval, rounded
 from psychometrics.engine.metrics import share_of
 from psychometrics.engine.ranges import positive_cut
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
 from psychometrics.engine.battery.evidence.accuracy import screening
-from psychometrics.engine.battery.evidence.figures import figure, interval, root_mean_square
 from psychometrics.engine.battery.evidence.schema import Group, Misfit
 from psychometrics.engine.battery.person_fit import REASONS
 from psychometrics.engine.battery.scoring import Scores
+from psychometrics.engine.figures import figure, interval, root_mean_square
 from psychometrics.engine.metrics import correlation, mean_of, share_of
 from psychometrics.engine.ranges import positive_cut
 

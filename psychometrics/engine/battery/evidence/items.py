@@ -6,11 +6,11 @@ import numpy as np
 
 from psychometrics.engine.arrays import Floats
 from psychometrics.engine.battery.ages import GROUPS, age_groups
-from psychometrics.engine.battery.evidence.figures import FEWEST_REPORTED, figure, mean, rounded
 from psychometrics.engine.battery.evidence.schema import Drift, Item
 from psychometrics.engine.battery.layout import MARKS
 from psychometrics.engine.battery.measurement_fitting import MeasurementFit
 from psychometrics.engine.battery.observations import TIME_SUFFIX, Responses, item_of
+from psychometrics.engine.figures import FEWEST_REPORTED, figure, mean, rounded
 
 FEWEST_IN_AGE_GROUP = 20
 # Large on the ETS scale of differential item functioning: 1.5 deltas, in logits.

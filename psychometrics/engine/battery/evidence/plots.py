@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.evidence.figures import (
+from psychometrics.engine.battery.evidence.schema import Band, Counts, Plots, RocPoint
+from psychometrics.engine.figures import (
     interval,
     mean,
     root_mean_square,
     rounded,
 )
-from psychometrics.engine.battery.evidence.schema import Band, Counts, Plots, RocPoint
 from psychometrics.engine.metrics import mean_of, roc_curve
 from psychometrics.engine.ranges import positive_cut
 

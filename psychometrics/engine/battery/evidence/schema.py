@@ -5,9 +5,9 @@ None is a figure that the sample cannot give. An interval is `[low, high]`, at 9
 means the mean of a person's ratings. A bias is the measure less the rating.
 """
 
-from typing import TypeAlias, TypedDict
+from typing import TypedDict
 
-Interval: TypeAlias = list[float] | None
+from psychometrics.engine.figures import Interval
 
 
 class SampleCounts(TypedDict):

@@ -1,12 +1,14 @@
 """Numbers as strict JSON: rounded, and None where there is none."""
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.evidence.schema import Interval
 from psychometrics.engine.metrics import Estimate
+
+Interval: TypeAlias = list[float] | None
 
 DIGITS = 4
 # No figure is given for fewer people: it would mean little, and could point to one of them.

@@ -1,0 +1,65 @@
+"""Choosing the sittings from which a diagnosis is learnt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import F, Q, QuerySet
+
+from psychometrics.calibrations.sampling import usable_sittings
+from screening.models import Diagnosis, Sitting, TestVersion
+
+MOST_PEOPLE = 20_000
+
+
+@dataclass(frozen=True)
+class DiagnosedSample:
+    sittings: list[Sitting]
+    positive: list[bool]
+
+
+def diagnosed_sittings(test: TestVersion) -> QuerySet[Sitting]:
+    """Usable sittings of people whose dyslexia is confirmed or excluded, with their `outcome`.
+
+    Someone who was never assessed is in neither class.
+    """
+    outcomes = Diagnosis.Outcome.CONFIRMED, Diagnosis.Outcome.EXCLUDED
+    assessed = Q(examinee__diagnoses__is_current=True, examinee__diagnoses__outcome__in=outcomes)
+    usable = usable_sittings(test).filter(assessed)
+    return usable.annotate(outcome=F("examinee__diagnoses__outcome"))
+
+
+def draw_sample(
+    test: TestVersion,
+    *conditions: Q,
+    youngest: int | None = None,
+    oldest: int | None = None,
+) -> DiagnosedSample:
+    """One sitting a person, so that nobody is in two folds.
+
+    It is their first that meets the conditions: that is the one which screening has to judge,
+    before practice or teaching has changed them.
+    """
+    usable = diagnosed_sittings(test).filter(*conditions)
+    if youngest is not None:
+        usable = usable.filter(age__gte=youngest)
+    if oldest is not None:
+        usable = usable.filter(age__lt=oldest + 1)
+    first: dict[object, Sitting] = {}
+    in_order = usable.order_by(F("taken_on").asc(nulls_first=True), "created_at", "pk")
+    for sitting in in_order.iterator():
+        first.setdefault(sitting.examinee_id, sitting)
+    chosen = list(first.values())[-MOST_PEOPLE:]
+    confirmed = Diagnosis.Outcome.CONFIRMED
+    return DiagnosedSample(chosen, [vars(sitting)["outcome"] == confirmed for sitting in chosen])
+
+
+def groups_of(sittings: Sequence[Sitting], test: TestVersion) -> dict[str, list[str]]:
+    """The groups by which errors are reported, for `judge`."""
+    return {
+        "sex": [sitting.sex for sitting in sittings],
+        "language": [
+            sitting.first_language
+            and ("first" if sitting.first_language == test.language else "second") + " language"
+            for sitting in sittings
+        ],
+    }
