@@ -1,0 +1,36 @@
+"""Sheets of answers as arrays, in which whatever is not a rating is NaN."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from psychometrics.engine.arrays import Flags, Floats, Integers
+from recommendations.engine.supports.items import DIFFICULTIES, ITEMS, Answer
+
+ROWS_AT_ONCE = 2000
+
+
+def as_array(sheets: Iterable[Mapping[str, Answer]]) -> Floats:
+    cells = [
+        answer if isinstance(answer := sheet.get(item), int) else np.nan
+        for sheet in sheets
+        for item in ITEMS
+    ]
+    return np.array(cells, dtype=float).reshape(-1, len(ITEMS))
+
+
+def same_throughout(answers: Floats) -> Flags:
+    """Which sheets give one rating to everything, in a dozen ratings or more."""
+    enough: Flags = np.isfinite(answers).sum(axis=1) >= len(DIFFICULTIES)
+    alike: Flags = np.fmin.reduce(answers, axis=1) == np.fmax.reduce(answers, axis=1)
+    return enough & alike
+
+
+def by_count(marked: Flags) -> Iterator[tuple[Integers, Integers]]:
+    """Rows with equally many marks, and their marked columns, so that they are solved together."""
+    counts = marked.sum(axis=1)
+    for count in set(counts.tolist()) - {0}:
+        alike = np.flatnonzero(counts == count)
+        for start in range(0, alike.size, ROWS_AT_ONCE):
+            rows = alike[start : start + ROWS_AT_ONCE]
+            yield rows, marked[rows].nonzero()[1].reshape(-1, count)

@@ -1,0 +1,138 @@
+"""Inviting a student to the questionnaire, and keeping what they say."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from recommendations.engine.supports.items import ITEMS, RATINGS, SUPPORTS
+from recommendations.questionnaire.models import Questionnaire, SupportRating
+from recommendations.questionnaire.words import LANGUAGES, wording
+from records import mail
+from records.audit import log as audit
+from records.consent.checks import allows, lock_case
+from records.consent.models import Purpose
+from records.errors import Refused
+from records.jobs import queueing as jobs
+from records.jobs.running import Run
+from records.links import services as links
+from records.members.roles import require
+from records.models import Examinee, Member, Organisation
+from screening.models import TestVersion
+
+QUESTIONNAIRE_LINK = "questionnaire"
+LASTS = timedelta(days=30)
+TEST_NAME = "Study questionnaire"
+LATEST_FIRST = (F("answered_at").desc(nulls_last=True), F("created_at").desc())
+
+
+@dataclass(frozen=True)
+class WayIn:
+    """The link is shown once, since only its hash is kept."""
+
+    questionnaire: Questionnaire
+    link: str
+    emailed: bool
+
+
+def questionnaire_of(examinee: Examinee) -> Questionnaire | None:
+    return examinee.questionnaires.order_by(*LATEST_FIRST).first()
+
+
+def state_of(examinee: Examinee) -> Questionnaire.State:
+    questionnaire = questionnaire_of(examinee)
+    return questionnaire.state if questionnaire else Questionnaire.State.NOT_INVITED
+
+
+def questionnaire_test(organisation: Organisation) -> TestVersion:
+    """The test on which calibrations hang. Sheets in every language belong to it."""
+    return TestVersion.objects.get_or_create(
+        organisation=organisation,
+        kind=TestVersion.Kind.SUPPORTS,
+        defaults={"name": TEST_NAME, "language": "en", "items": list(ITEMS)},
+    )[0]
+
+
+def is_minor(examinee: Examinee) -> bool:
+    age = examinee.age_on(examinee.organisation.today())
+    return age is not None and age < examinee.organisation.age_of_consent
+
+
+@transaction.atomic
+def invite_to_questionnaire(examinee: Examinee, *, send_email: bool = False, by: Member) -> WayIn:
+    """Give the student a new link, which closes any earlier one. Their answers are kept."""
+    require(by, "office.manage", examinee)
+    lock_case(examinee)
+    if is_minor(examinee) and not allows(examinee, Purpose.SHARING):
+        raise Refused(
+            f"Under the age of {by.organisation.age_of_consent}, a guardian must first consent "
+            "to sharing with the disability office."
+        )
+    if send_email and not (settings.SENDS_EMAIL and examinee.email):
+        raise Refused(f"{examinee} has no e-mail address on record.", field="send_email")
+    questionnaire_test(by.organisation)
+    questionnaire = questionnaire_of(examinee) or Questionnaire(
+        organisation=by.organisation,
+        examinee=examinee,
+        language=examinee.first_language if examinee.first_language in LANGUAGES else "en",
+    )
+    questionnaire.invited_by, questionnaire.withdrawn_at = by, None
+    questionnaire.expires_at = timezone.now() + LASTS
+    questionnaire.save()
+    links.close(QUESTIONNAIRE_LINK, questionnaire.pk)
+    audit.record(by, "questionnaire.invited", questionnaire)
+    if send_email:
+        jobs.enqueue(send_link, questionnaire, expires_at=questionnaire.expires_at.timestamp())
+    link = links.mint(QUESTIONNAIRE_LINK, questionnaire, lifetime=LASTS)
+    return WayIn(questionnaire, link, send_email)
+
+
+@jobs.job("Sending the questionnaire", permission="office.manage")
+def send_link(run: Run) -> None:
+    with transaction.atomic():
+        questionnaire = Questionnaire.objects.get(pk=run.job.subject_id)
+        lock_case(questionnaire.examinee)
+        questionnaire.refresh_from_db()
+        replaced = questionnaire.expires_at.timestamp() != run.job.arguments["expires_at"]
+        if replaced or questionnaire.withdrawn_at:
+            return
+        lifetime = questionnaire.expires_at - timezone.now()
+        link = links.mint(QUESTIONNAIRE_LINK, questionnaire, lifetime=lifetime)
+    facts = {
+        "organisation": questionnaire.organisation.name,
+        "link": link,
+        "date": timezone.localdate(questionnaire.expires_at).isoformat(),
+    }
+    words = {
+        name: text.format(**facts) for name, text in wording(questionnaire.language)["mail"].items()
+    }
+    template = "recommendations/questionnaire/invitation.txt"
+    mail.send(run, questionnaire.examinee.email, words["subject"], template, words)
+
+
+@transaction.atomic
+def record_feedback(examinee: Examinee, ratings: Mapping[str, int], *, by: Member | None) -> None:
+    """Keep ratings, 0 to 5, of supports that the student used. `by` is None for a link's holder."""
+    if by:
+        require(by, "office.manage", examinee)
+    for support, rating in ratings.items():
+        if support not in SUPPORTS:
+            raise Refused(f"{support} is not one of the questionnaire's supports.")
+        if rating not in RATINGS:
+            raise Refused("A rating is a whole number from 0 to 5.", field=support)
+    lock_case(examinee)
+    SupportRating.objects.bulk_create(
+        SupportRating(
+            organisation_id=examinee.organisation_id,
+            examinee=examinee,
+            support=support,
+            rating=rating,
+        )
+        for support, rating in ratings.items()
+    )
+    if ratings:
+        audit.record(by, "supports.rated", examinee)
