@@ -1,0 +1,122 @@
+"""Data exports of Tobii Pro Lab, and of Tobii Studio before it."""
+
+import re
+
+import polars as pl
+
+from eyetracking.engine.formats import clock, eyes
+from eyetracking.engine.formats.columns import Columns
+from eyetracking.engine.formats.errors import GazeError, events_only
+from eyetracking.engine.formats.sheet import Sheet
+from eyetracking.engine.formats.trials import assemble
+from eyetracking.engine.gaze import Gaze, Units
+
+_RECORDING_TIME = "recordingtimestamp([mu]s)?"
+_TRACKER_TIME = "eyetrackertimestamp([mu]s)?"
+_SIDES = {"": "", "l": "left", "r": "right"}
+# The screen's own pixels come first. Media coordinates are empty whenever gaze is off the media.
+_SPACES: dict[str, Units] = {
+    "(dacs|adcs)?px|": "pixels",
+    "(dacs|adcs)?mm": "unknown",
+    "mcs(px|norm)": "unknown",
+}
+_ADVICE = "Make a data export that includes the timestamps and Gaze point X and Y."
+
+
+def recognises(sheet: Sheet) -> bool:
+    timed = sheet.has(f"{_RECORDING_TIME}|{_TRACKER_TIME}")
+    return (
+        (timed and sheet.has("gazepoint.*|fixationpoint.*|eyemovementtype|participantname"))
+        or sheet.has("timestamp", "gazepointx(left|right)", "validity(left|right)")
+        or sheet.has("recording(name)?", "toi|timeline")
+    )
+
+
+def read(sheet: Sheet, stated: Columns) -> Gaze:
+    points, units = _points(sheet)
+    labels = {
+        "person": sheet.find("participant(name)?"),
+        "recording": sheet.find("recordingname"),
+        "trial": sheet.find("presentedstimulusname", "(presented)?medianame", "stimuliname"),
+        "sensor": sheet.find("sensor"),
+        "event": sheet.find("event", "studioevent"),
+        "value": sheet.find("eventvalue", "studioeventdata"),
+        "lvalidity": sheet.find("validityleft"),
+        "rvalidity": sheet.find("validityright"),
+    }
+    # The tracker's own clock is finer, but an export may leave it empty.
+    times = [sheet.find(_TRACKER_TIME), sheet.find(_RECORDING_TIME, "timestamp")]
+    first = None if times[0] is None else next(sheet.text({"own": times[0]}), None)
+    own = times[1] is None or (first is not None and (first["own"] != "").any())
+    time = times[0] if own else times[1]
+    if time is None:
+        raise GazeError(f"This Tobii export has no timestamps. {_ADVICE}")
+    if labels["sensor"] is not None:
+        is_sample = pl.col("sensor").str.contains("(?i)eye ?tracker")
+    else:
+        labels["motion"] = sheet.find("gyrox.*")
+        labels["force"] = sheet.find("accelerometerx.*")
+        is_sample = _is_sample(own, labels, points)
+    mark = pl.concat_str("event", pl.col("value").fill_null(""), separator=" ").str.strip_chars()
+    is_mark = (pl.col("event") != "") & (pl.col("event") != "MouseEvent")
+    rows = sheet.read(
+        {"time": time, **points}, labels, is_sample=is_sample, mark=pl.when(is_mark).then(mark)
+    )
+    samples, notes = clock.in_seconds(rows.samples, sheet, time, stated)
+    studio = not sheet.has("eyemovementtype|sensor") and sheet.has("gazeeventtype|timestamp")
+    about = Gaze(
+        "Tobii Studio" if studio else "Tobii Pro Lab", (), units, _screen(sheet), (), notes
+    )
+    return assemble(about, _gaze(samples, studio), stated, rows.marks)
+
+
+def _points(sheet: Sheet) -> tuple[dict[str, int | None], Units]:
+    """The columns of the combined gaze point, or else those of each eye."""
+    for space, units in _SPACES.items():
+        for sides in (("",), ("l", "r")):
+            points: dict[str, int | None] = {}
+            for eye in sides:
+                side = _SIDES[eye]
+                x, y = (sheet.find(f"gaze(point|2d)({side}{a}|{a}{side})({space})") for a in "xy")
+                if x is not None and y is not None:
+                    points |= {f"{eye}x": x, f"{eye}y": y}
+            if points:
+                return points, units
+    raise events_only(_ADVICE)
+
+
+def _is_sample(
+    timed: bool, labels: dict[str, int | None], points: dict[str, int | None]
+) -> pl.Expr:
+    """Without a Sensor column, tell the tracker's rows from those of events and motion sensors."""
+
+    def any_of(*names: str) -> pl.Expr:
+        return pl.any_horizontal(pl.col(names).fill_null("") != "")
+
+    if timed:
+        return any_of("time")
+    if labels["lvalidity"] is not None or labels["rvalidity"] is not None:
+        return any_of("lvalidity", "rvalidity", *points)
+    return any_of(*points) | ~any_of("event", "motion", "force")
+
+
+def _gaze(samples: pl.DataFrame, studio: bool) -> pl.DataFrame:
+    valid = {eye: eyes.passes(samples, f"{eye}validity") for eye in "lr"}
+    if "x" in samples.columns:
+        # Pro Lab leaves a lost point empty. Studio may write a number there.
+        valid = {"": valid["l"] | valid["r"] if studio else pl.lit(True)}
+    return eyes.mean_of_eyes(
+        samples, {e: v for e, v in valid.items() if f"{e}x" in samples.columns}
+    )
+
+
+def _screen(sheet: Sheet) -> tuple[float, float] | None:
+    wanted = {
+        "width": sheet.find("recordingresolution(width(px)?)?"),
+        "height": sheet.find("recordingresolutionheight(px)?"),
+    }
+    first = None if wanted["width"] is None else next(sheet.text(wanted), None)
+    if first is None or not first.height:
+        return None
+    size = re.fullmatch(r"(\d+)\D+(\d+)\D*", f"{first['width'][0]} {first['height'][0]}")
+    return (float(size[1]), float(size[2])) if size else None
