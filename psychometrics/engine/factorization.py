@@ -1,9 +1,9 @@
 """Low-rank factors of a matrix with missing cells, by alternating least squares.
 
-Noisy data settles within a few sweeps in single precision. Data that does not, or that fits too
-closely for single precision to measure, is fitted again in double precision under a ridge that
-is lowered gradually. Every penalty follows the residual noise, so there is nothing to tune, and
-exactly low-rank data is recovered to rounding.
+Noisy data settles within a few sweeps in single precision. Data that does not, that fits too
+closely for single precision to measure, or whose forms share few items, is fitted in double
+precision under a ridge that is lowered gradually. Every penalty follows the residual noise, so
+there is nothing to tune, and exactly low-rank data is recovered to rounding.
 """
 
 import math
@@ -28,12 +28,14 @@ QUICK_SWEEPS = 10
 CAREFUL_SWEEPS = 500
 COOLING = 0.64
 SPARE_STARTING_AXES = 10
-SPARE_ANNEALED_AXES = 2
+SPARE_AXES = 2
 SAMPLED_CELLS_PER_COORDINATE = 100
 LEAST_SHARE_KEPT = 0.3
+ROWS_COMPARED = 32
+MOST_UNEVEN_OVERLAP = 0.08
 
 # Changes in a sweep, as a share of the noise.
-QUICK_TOLERANCE = 1.5e-3
+QUICK_TOLERANCE = 3e-3
 CAREFUL_TOLERANCE = 1e-4
 
 # Noise, as a share of the data's mean square.
@@ -88,7 +90,7 @@ def factorize(data: ArrayLike, rank: int) -> Factors:
                 return Factors(np.zeros((len(table), rank)), np.zeros((table.shape[1], rank)))
             table = table / unit
             cells = split_cells(table, np.float32)
-        fit = _fit_quickly(cells, rank)
+        fit = None if _overlaps_little(cells) else _fit_quickly(cells, rank)
         if fit is None:
             cells = split_cells(table, np.float64)
             fit = _converge(cells, _anneal(cells, rank))
@@ -118,12 +120,34 @@ def _largest(table: NDArray[Any]) -> float:
     return largest
 
 
+def _overlaps_little(cells: Cells) -> bool:
+    """Whether some rows share far fewer columns than others, as forms with few links do.
+
+    Quick sweeps would then settle with a strong axis split between the forms, which fits the
+    cells that were seen and misses the rest. The measure is the relative variance of the overlaps,
+    beyond chance: 0.44 for three forms of half the items, and 0.02 for three quarters.
+    """
+    golden_steps = np.arange(ROWS_COMPARED) * (math.sqrt(5) - 1) / 2 % 1  # follow no row pattern
+    seen = cells.seen[(golden_steps * len(cells.seen)).astype(int)]
+    shared = seen @ seen.T
+    sizes = shared.diagonal().copy()
+    expected = np.outer(sizes, sizes)
+    np.fill_diagonal(shared, 0)
+    np.fill_diagonal(expected, 0)
+    if not shared.any():
+        return True
+    expected *= shared.sum() / expected.sum()
+    excess = np.sum((shared - expected) ** 2) - shared.sum()
+    return bool(excess > MOST_UNEVEN_OVERLAP * np.sum(expected**2))
+
+
 def _start(cells: Cells, rank: int) -> _Side:
     """First persons, by randomised subspace iteration (Halko, Martinsson and Tropp, 2011)."""
     width = min(rank + SPARE_STARTING_AXES, *cells.values.shape)
     axes: Floats = np.random.default_rng(0).random((width, cells.values.shape[1])) - 0.5
-    for table in (cells.values.T, cells.values, cells.values.T):
-        axes, strengths = _principal_axes(product(axes, table))
+    for table in (cells.values.T, cells.values):
+        axes, _ = _principal_axes(product(axes, table))
+    axes, strengths = _principal_axes(product(axes[: rank + SPARE_AXES], cells.values.T))
     return _Side(axes[:rank], strengths[:rank] / cells.density**2, cells.mean_square)
 
 
@@ -183,7 +207,7 @@ def _anneal(cells: Cells, rank: int) -> _Side:
     Let in together, weak axes attach themselves to blocks of missing cells and stay there. Spare
     axes give one that has split between blocks the room to join up again.
     """
-    persons = _start(cells, rank + SPARE_ANNEALED_AXES)
+    persons = _start(cells, rank + SPARE_AXES)
     threshold = float(persons.strengths[0]) / 4
     while threshold > max(_noise_strengths(cells, persons)[1] / 25, persons.strengths[0] * 1e-14):
         items, _ = _solve_side(cells.transposed(), persons, threshold)

@@ -6,6 +6,7 @@ elimination is one operation on a long contiguous row.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from psychometrics.engine.arrays import Floats, Integers
 from psychometrics.engine.threads import in_parts
 
-CACHED_CELLS = 65_536
+CACHED_CELLS = 262_144
 SIMD_WIDTH = 8
 HUGE_PAGE = 2**21
 
@@ -104,13 +105,14 @@ class Equations:
 def normal_equations(cells: Cells, axes: Floats) -> Equations:
     """Regress every row on `axes`, which have unit length. One product gives every Gram matrix."""
     axes = axes.astype(cells.values.dtype)
-    pairs = np.concatenate([axis * axes[first:] for first, axis in enumerate(axes)])
+    first, second = _pairs(len(axes))
+    pairs = axes[first] * axes[second]
 
     def multiply(rows: slice) -> tuple[Floats, Floats]:
         return product(pairs, cells.seen[rows].T), product(axes, cells.values[rows].T)
 
-    grams, moments = zip(*in_parts(multiply, *cells.values.shape), strict=True)
-    return Equations(np.hstack(grams), np.hstack(moments))
+    parts = in_parts(multiply, *cells.values.shape)
+    return Equations(*(parts[0] if len(parts) == 1 else map(np.hstack, zip(*parts, strict=True))))
 
 
 def product(few_rows: Floats, table: Floats) -> Floats:
@@ -119,6 +121,11 @@ def product(few_rows: Floats, table: Floats) -> Floats:
     padded = np.zeros((count + -count % SIMD_WIDTH, len(table)), table.dtype)
     padded[:count] = few_rows
     return (padded @ table)[:count]
+
+
+@cache
+def _pairs(rank: int) -> tuple[Integers, Integers]:
+    return np.triu_indices(rank)
 
 
 def solve_rows(data: Floats, anchors: Floats) -> Floats:

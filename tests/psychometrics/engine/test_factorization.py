@@ -69,6 +69,13 @@ def test_forms_that_barely_overlap_are_linked(seed):
     assert rms(estimate(by_form(truth), 5) - truth) < 1e-6
 
 
+@pytest.mark.parametrize("noise", [0.5, 1, 2])
+def test_noisy_forms_that_barely_overlap_are_linked(noise):
+    truth = low_rank(240, 120, 5, decay=0.5)
+
+    assert rms(estimate(by_form(observe(truth, 0, noise=noise)), 5) - truth) < 0.1 + 0.3 * noise
+
+
 @pytest.mark.parametrize("mean", [10, 1e5])
 def test_a_mean_takes_up_one_dimension(mean):
     truth = low_rank(150, 90, 3) + mean
