@@ -7,4 +7,4 @@ class RecommendationsConfig(AppConfig):
     name = "recommendations"
 
     def ready(self) -> None:
-        import_module("recommendations.questionnaire.services")
+        import_module("recommendations.questionnaire.answering")

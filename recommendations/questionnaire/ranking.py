@@ -8,7 +8,7 @@ from uuid import UUID
 from psychometrics.models import Calibration
 from recommendations.engine.supports.items import DIFFICULTIES, Answer
 from recommendations.questionnaire.models import Questionnaire
-from recommendations.questionnaire.services import questionnaire_of
+from recommendations.questionnaire.services import may_be_used, questionnaire_of
 from recommendations.questionnaire.words import answer_name, item_name, wording
 from records.models import Examinee
 from screening.models import TestVersion
@@ -102,7 +102,7 @@ def feedback_of(examinee: Examinee) -> dict[str, int]:
 def ranking_for(examinee: Examinee, language: str = "en") -> Ranking | None:
     """All 39 supports, likeliest first, or None without answers. The caller audits the read."""
     questionnaire = questionnaire_of(examinee)
-    if not (questionnaire and questionnaire.agreed_at and questionnaire.answers):
+    if not (questionnaire and questionnaire.answers and may_be_used(questionnaire)):
         return None
 
     from recommendations.engine.supports.answers import as_array, same_throughout

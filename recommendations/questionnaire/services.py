@@ -62,12 +62,21 @@ def is_minor(examinee: Examinee) -> bool:
     return age is not None and age < examinee.organisation.age_of_consent
 
 
+def lacks_guardian(examinee: Examinee) -> bool:
+    """Below the age of consent, a student's own agreement is not enough."""
+    return is_minor(examinee) and not allows(examinee, Purpose.SHARING)
+
+
+def may_be_used(questionnaire: Questionnaire) -> bool:
+    return bool(questionnaire.agreed_at) and not lacks_guardian(questionnaire.examinee)
+
+
 @transaction.atomic
 def invite_to_questionnaire(examinee: Examinee, *, send_email: bool = False, by: Member) -> WayIn:
     """Give the student a new link, which closes any earlier one. Their answers are kept."""
     require(by, "office.manage", examinee)
     lock_case(examinee)
-    if is_minor(examinee) and not allows(examinee, Purpose.SHARING):
+    if lacks_guardian(examinee):
         raise Refused(
             f"Under the age of {by.organisation.age_of_consent}, a guardian must first consent "
             "to sharing with the disability office."
