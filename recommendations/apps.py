@@ -8,3 +8,4 @@ class RecommendationsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("recommendations.questionnaire.answering")
+        import_module("recommendations.office.receivers")

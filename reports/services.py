@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from recommendations.office.students.referrals import refer, withdraw_referrals
 from records import files
 from records.audit import log as audit
 from records.consent.checks import require_consent
@@ -98,6 +99,12 @@ def share_with_office(report: Report, *, shared: bool, by: Member) -> None:
     if not signed.update(shared_at=timezone.now() if shared else None):
         raise Refused("Only the current signed version can be shared.")
     audit.record(by, "report.shared" if shared else "report.unshared", report)
+    if shared:
+        advice = signed.get().content["advice"]
+        accommodations = [each for each in advice if each["kind"] == "accommodation"]
+        refer(report.examinee, accommodations=accommodations, source=report.sitting_id, by=by)
+    else:
+        withdraw_referrals(report.examinee, source=report.sitting_id, by=by)
 
 
 def withdraw_reports(sitting: Sitting, *, by: Member) -> None:

@@ -3,8 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from recommendations.models import Referral, Student
+from recommendations.office.students.referrals import referrals_in_force
 from records.errors import Refused
 from reports.services import share_with_office
+from screening.sittings.services import void_sitting
 from tests.visiting import Visitor, url
 
 pytestmark = pytest.mark.django_db
@@ -15,6 +18,7 @@ def office_sees(clinic, report):
     readable = adviser.get(url("report", report)).status_code == 200
     assert ("Ottilie" in adviser.read("shared_reports")) == readable
     assert readable or adviser.get(url("report_pdf", report)).status_code == 403
+    assert referrals_in_force().exists() == readable
     return readable
 
 
@@ -51,3 +55,25 @@ def test_sharing_ends_when_its_consent_runs_out(clinic, set_clock):
     share_with_office(report, shared=True, by=clinic.staff)
     set_clock(timezone.now() + timedelta(days=1))
     assert not office_sees(clinic, report)
+
+
+def test_sharing_refers_once_with_the_accommodations_and_their_values(clinic):
+    report = clinic.signed_report()
+    for _ in range(2):
+        share_with_office(report, shared=True, by=clinic.staff)
+    referral = Referral.objects.get()
+    assert referral.student.name == "Ottilie Quarrington"
+    assert {"extra-time": 25} in [each["amounts"] for each in referral.accommodations]
+
+
+@pytest.mark.parametrize("ending", ["unshared", "withdrawn", "voided"])
+def test_the_office_keeps_nothing_of_a_referral_that_has_ended(clinic, ending):
+    report = clinic.signed_report()
+    share_with_office(report, shared=True, by=clinic.staff)
+    if ending == "unshared":
+        share_with_office(report, shared=False, by=clinic.staff)
+    elif ending == "withdrawn":
+        clinic.withdraw(report.examinee, "sharing")
+    else:
+        void_sitting(report.sitting, reason="Another child took it", by=clinic.diagnostician)
+    assert (Referral.objects.count(), Student.objects.count()) == (0, 0)

@@ -1,0 +1,1 @@
+"""The disability office: its students, their plans, letters and exam arrangements."""

@@ -1,0 +1,67 @@
+"""What the clinic hands to the office, and takes back."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from recommendations.office.catalogue.defaults import amounts_advised_by
+from recommendations.office.students.models import Referral, Student
+from records.audit import log as audit
+from records.consent.checks import consenting, lock_case, require_consent
+from records.consent.models import Purpose
+from records.members.roles import require
+from records.models import Examinee, Member
+
+
+@transaction.atomic
+def refer(
+    examinee: Examinee, *, accommodations: Iterable[Mapping[str, Any]], source: UUID, by: Member
+) -> Referral:
+    """Give the office a copy of a report's accommodations, each with `rule`, `title` and `text`.
+
+    `source` is the report's sitting. Referring from it again replaces the copy.
+    """
+    require(by, "reports.share", examinee)
+    require_consent(examinee, Purpose.SHARING)
+    copy = [
+        {"title": each["title"], "text": each["text"], "amounts": amounts_advised_by(each["rule"])}
+        for each in accommodations
+    ]
+    referral, _ = Referral.objects.update_or_create(
+        organisation=by.organisation,
+        source=source,
+        defaults={"student": _student_for(examinee), "accommodations": copy},
+    )
+    audit.record(by, "referral.made", referral)
+    return referral
+
+
+@transaction.atomic
+def withdraw_referrals(
+    examinee: Examinee, *, source: UUID | None = None, by: Member | None
+) -> None:
+    """Delete the copy from one sitting, or every copy. The office keeps only its own records."""
+    lock_case(examinee)
+    referrals = Referral.objects.filter(student__examinee=examinee)
+    referrals = referrals.filter(source=source) if source else referrals
+    if gone := list(referrals):
+        audit.record(by, "referral.withdrawn", *gone)
+        referrals.delete()
+        Student.objects.filter(examinee=examinee, taken_on=False, referrals=None).delete()
+
+
+def referrals_in_force() -> QuerySet[Referral]:
+    """Consent can run out with nobody there to announce it, so each reading asks."""
+    return Referral.objects.filter(consenting(Purpose.SHARING, "student__examinee"))
+
+
+def _student_for(examinee: Examinee) -> Student:
+    number = examinee.external_id
+    taken = Student.objects.filter(number__iexact=number).exists()
+    details = {"name": examinee.name, "number": "" if taken else number, "email": examinee.email}
+    return Student.objects.get_or_create(
+        organisation_id=examinee.organisation_id, examinee=examinee, defaults=details
+    )[0]
