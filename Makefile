@@ -16,7 +16,7 @@ install: .venv/product .venv/checks
 	@scripts/system-packages pango
 
 test: install lint
-	@scripts/system-packages browser
+	@scripts/system-packages chromium-headless-shell 2>/dev/null || scripts/system-packages browser
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --durations 15 --numprocesses 2 --dist loadfile
 
 lint: install

@@ -8,7 +8,8 @@ from tests.browser.visitor import Visitor
 from tests.installation.fixtures import clean_logs, gate, installation, served  # noqa: F401
 from tests.installation.harness import PATIENCE
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell does the same work in under half the time.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
