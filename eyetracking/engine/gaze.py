@@ -82,7 +82,7 @@ class Gaze:
 
 
 def _rate_hz(trials: Iterable[Trial]) -> float:
-    """One over the mean step, or 0 without one. The median misleads where samples come in bursts."""
+    """One over the mean step, or 0 without one. The median misleads if samples come in bursts."""
     count, total = 0, 0.0
     for trial in trials:
         steps = np.diff(trial.seconds)

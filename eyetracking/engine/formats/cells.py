@@ -48,7 +48,7 @@ def split(
             )
 
 
-def loose_numbers(cells: pl.Series) -> pl.Series:
+def _values(cells: pl.Series) -> pl.Series:
     """The values, with a decimal point or comma. Any other cell is null."""
     if cells.head(100).cast(pl.Float64, strict=False).null_count() == cells.head(100).null_count():
         values = cells.cast(pl.Float64, strict=False)
@@ -60,7 +60,7 @@ def loose_numbers(cells: pl.Series) -> pl.Series:
 
 def numbers(cells: pl.Series, rows: pl.Series, heading: str) -> pl.Series:
     """The values, null where a cell is marked as missing. Any other text is refused."""
-    values = loose_numbers(cells)
+    values = _values(cells)
     if values.null_count() > cells.null_count():
         odd = (values.is_null() & cells.is_not_null()).arg_true()
         wrong = odd.filter(~cells[odd].str.strip_chars().str.to_lowercase().is_in(list(MISSING)))
@@ -74,7 +74,8 @@ def _refuse_thousands(cells: pl.Series, values: pl.Series, rows: pl.Series, head
     """980 followed by 1,000 would otherwise fall to one."""
     marked = cells.str.contains(r"\d[.,]\d")
     grouped = cells.str.contains(_THOUSANDS)
-    if grouped.any() and (grouped == marked).all() and (values.filter(~marked).abs() >= 100).any():
+    hundreds = values.filter(~marked).abs().is_between(100, 998)
+    if grouped.any() and (grouped == marked).all() and hundreds.any():
         cause = "could be a decimal or a number in the thousands. Use no thousands separator."
         raise _fault(cells, rows, heading, grouped.arg_true()[0], cause)
 

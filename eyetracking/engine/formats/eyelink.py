@@ -1,9 +1,8 @@
 """EyeLink's ASC files, as edf2asc writes them: samples among lines that begin with a keyword."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-import numpy as np
 import polars as pl
 
 from eyetracking.engine.formats import cells, eyes
@@ -20,14 +19,19 @@ _SIGNS = re.compile(
 )
 # Flags end a sample: three for one eye and five for two.
 _BARE_SAMPLE = re.compile(r"\s*\d+[.,]?\d*(?:\t *[-\d.,]+){3,}\s+([.I][.C][.R](?:[.C][.R])?)\s")
+_SPACED_SAMPLE = re.compile(r"^\d[\d.,]*( +[-\d.,]+){3}", re.MULTILINE)
+_KEYWORD = r"^(MSG|START|END|SAMPLES|PRESCALER)\b"
 _MESSAGE = re.compile(r"MSG\s+(\d+(?:[.,]\d+)?)\s+(?:(-?\d+)\s+(?=\D))?(.*)")
-_COORDS = re.compile(r"(GAZE|DISPLAY)_COORDS[\s=]*" + r"(-?\d+)(?:[.,]\d+)?,?\s*" * 4)
+_COORDS = re.compile(r"(GAZE|DISPLAY)_COORDS" + r"[\s=,]+(-?\d+)(?:[.,]\d+)?" * 4)
 _SET_UP = re.compile(
     r"!|(ELCL|RECCFG|THRESHOLDS|CAMERA_LENS|PUPIL_DATA|RETRACE|VALIDATE|DRIFTCORRECT|FRAMERATE)"
 )
 # Each eye has x, y and pupil size. Velocity, resolution and the remote target come after them.
 _POINTS = {"lx": "1", "ly": "2", "rx": "4", "ry": "5"}
 _WIDTH = 7
+_HEAD_REFERENCED = (
+    "Positions are relative to the head (HREF), so they cannot be placed on the text."
+)
 
 
 @dataclass
@@ -85,83 +89,64 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, stated: Columns) -> Gaze:
-    bare = _BARE_SAMPLE.search(source.head[:20_000])
+    # With samples alone, there is no SAMPLES line to name the eyes.
+    bare = _BARE_SAMPLE.match(source.head)
     keywords = _Keywords([_Block(0, binocular=bool(bare and len(bare[1]) == 5))])
-    separator = "\t" if "\t" in source.head else " "
-    pieces = (
-        piece[: piece.rfind(b"\n") + 1] if _is_cut(piece) else piece for piece in source.pieces()
-    )
-    width = _WIDTH if separator == "\t" else 4 * _WIDTH
-    frames = [
-        _samples(frame, keywords)
-        for frame in cells.split(pieces, separator, range(width), quoted=False, first_row=1)
-    ]
-    samples = pl.concat(frames)
+    pieces, width = map(_without_cut_sample, source.pieces()), _WIDTH
+    if _SPACED_SAMPLE.search(source.head):  # An editor has replaced the tabs.
+        pieces, width = (re.sub(rb"[ \t]+", b"\t", piece) for piece in pieces), 4 * _WIDTH
+    frames = cells.split(pieces, "\t", range(width), quoted=False, first_row=1)
+    samples = pl.concat([_samples(frame, keywords) for frame in frames])
     if not samples.height:
         raise events_only("Convert the EDF file again, with samples.")
     if keywords.kind == "PUPIL":
         raise GazeError("The samples are raw pupil positions. Convert the EDF file again, as gaze.")
     time = pl.col("time")
     # At 2,000 Hz each whole millisecond is written twice, unless edf2asc was asked for fractions.
-    second = (time == time.shift()) & time.ne_missing(time.shift(-1))
-    names = pl.Series([block.name for block in keywords.blocks], dtype=pl.Categorical)
+    is_second = (time == time.shift()) & time.ne_missing(time.shift(-1))
+    names = pl.Series("trial", [block.name for block in keywords.blocks], pl.Categorical)
     samples = samples.with_columns(
-        names.gather(samples["block"]).alias("trial"), (time + second.fill_null(False) / 2) / 1e3
+        names.gather(samples["block"]), (time + is_second.fill_null(False) / 2) / 1e3
     )
-    edges = keywords.edges.get("GAZE") or keywords.edges.get("DISPLAY")
-    screen = None
-    if edges and keywords.kind == "GAZE":
+    about = Gaze("EyeLink ASC", (), "pixels", marks=tuple(keywords.marks))
+    if keywords.kind == "HREF":
+        about = replace(about, units="unknown", notes=(_HEAD_REFERENCED,))
+    elif edges := keywords.edges.get("GAZE") or keywords.edges.get("DISPLAY"):
         left, top, right, bottom = edges
-        down = 1 if bottom > top else -1
+        down = -1 if bottom < top else 1
         samples = samples.with_columns(pl.col("x") - left, (pl.col("y") - top) * down)
         # The far edges are given either as the last pixel or as the size.
         across, high = abs(right - left), abs(bottom - top)
-        screen = (across + across % 2, high + high % 2)
-    on_screen = keywords.kind == "GAZE"
-    about = Gaze(
-        "EyeLink ASC", (), "pixels" if on_screen else "unknown", screen, (*keywords.marks,)
-    )
+        about = replace(about, screen=(across + across % 2, high + high % 2))
     return assemble(about, samples, stated)
 
 
-def _is_cut(piece: bytes) -> bool:
-    """Whether the file stops in the middle of a sample."""
-    last = piece[piece.rfind(b"\n") + 1 :]
-    before = piece[: -len(last) - 1].rpartition(b"\n")[2] if last else b""
-    return last[:1].isdigit() and len(last.split()) < max(
-        len(before.split()) * before[:1].isdigit(), 4
-    )
+def _without_cut_sample(piece: bytes) -> bytes:
+    if piece.endswith(b"\n"):
+        return piece
+    *before, last = piece.rsplit(b"\n", 2)
+    whole = len(before[-1].split()) if before and before[-1][:1].isdigit() else _WIDTH + 1
+    return piece[: -len(last)] if last[:1].isdigit() and len(last.split()) < whole else piece
 
 
 def _samples(frame: pl.DataFrame, keywords: _Keywords) -> pl.DataFrame:
     """One piece's samples, after taking note of its other lines."""
-    frame = frame.with_columns(
-        time=frame["0"]
-        .str.strip_chars_end()
-        .str.replace(",", ".", literal=True)
-        .cast(pl.Float64, strict=False)
-    )
-    # A message can run over several lines, and those may begin with a number.
-    is_sample = pl.col("time").is_not_null() & pl.col("2").is_not_null()
-    said = frame.filter(pl.col("time").is_null()).filter(
-        pl.col("0").str.contains(r"^(MSG|START|END|SAMPLES|PRESCALER)\b")
-    )
+    first = pl.col("0").str.strip_chars_end().str.replace(",", ".", literal=True)
+    frame = frame.with_columns(time=first.cast(pl.Float64, strict=False))
+    said = frame.filter(pl.col("time").is_null()).filter(pl.col("0").str.contains(_KEYWORD))
     line = pl.concat_str(pl.exclude("row", "time"), separator=" ", ignore_nulls=True)
     for row, text in said.select("row", line).iter_rows():
         keywords.take(row, text)
-    frame = frame.filter(is_sample)
-    blocks = keywords.blocks
-    block = np.searchsorted([b.row for b in blocks], frame["row"].to_numpy(), side="right") - 1
-    binocular = pl.Series(np.array([b.binocular for b in blocks])[block])
-    prescaler = pl.Series(np.array([b.prescaler for b in blocks])[block])
+    # A message can run over several lines, and one of those may be a number.
+    frame = frame.drop_nulls(["time", "2"])
+    starts, binocular, prescaler = map(
+        pl.Series, zip(*((b.row, b.binocular, b.prescaler) for b in keywords.blocks), strict=True)
+    )
+    block = starts.search_sorted(frame["row"], side="right") - 1
+    frame = frame.with_columns(pl.when(binocular.gather(block)).then(pl.col("4", "5")))
     points = {
-        name: cells.numbers(
-            frame[index] if name[0] == "l" else frame[index].set(~binocular, None),
-            frame["row"],
-            name[1],
-        )
-        / prescaler
+        name: cells.numbers(frame[index], frame["row"], name[1]) / prescaler.gather(block)
         for name, index in _POINTS.items()
     }
-    samples = frame.select("row", "time", block=pl.Series(block, dtype=pl.UInt32), **points)
+    samples = frame.select("row", "time", block=block, **points)
     return eyes.mean_of_eyes(samples, dict.fromkeys("lr", pl.lit(True)))

@@ -1,7 +1,14 @@
 """From each eye's coordinates to one point of gaze."""
 
+import re
+
 import polars as pl
 
+HEAD_WORN = (
+    "Positions are in the head-worn camera's picture, so they cannot be placed on the text, "
+    "and movements of the head are part of them."
+)
+_LOST_GRADES = {"2", "3", "4"}
 _NO_POSITION = 32_767  # EyeLink's tools write -32768 or 1e8 for a lost sample.
 
 
@@ -28,16 +35,20 @@ def is_not_at(eye: str, code: float) -> pl.Expr:
 def passes(samples: pl.DataFrame, flag: str) -> pl.Expr:
     """Whether a column of validity flags, if there is one, does not rule the sample out.
 
-    Flags are words, 1 and 0, or Tobii's older codes, which run from 0 (certain) to 4 (lost).
+    Flags are words, 1 and 0, or grades from 0 (certain) to 4 (lost) as in Tobii Studio. Both eyes
+    are looked at to tell which, since one of them may be lost throughout.
     """
     if flag not in samples.columns:
         return pl.lit(True)
+    may_be_graded = flag.endswith("validity")
+    alike = [name for name in samples.columns if name.endswith("validity")]
     spelt = {
-        cell: cell.strip().lower().removesuffix(".0").removesuffix(",0")
-        for cell in samples[flag].unique().drop_nulls()
+        cell: re.sub("[.,]0+$", "", cell.strip().lower())
+        for name in (alike if may_be_graded else [flag])
+        for cell in samples[name].unique().drop_nulls()
     }
     codes = set(spelt.values())
-    graded = codes & {"2", "3", "4"} or ("1" not in codes and flag.endswith("validity"))
-    bad = {"2", "3", "4"} if graded else {"0", "-1", "false", "invalid", "no"}
+    graded = may_be_graded and (codes & _LOST_GRADES or "1" not in codes)
+    bad = {"-1", "false", "invalid", "no"} | (_LOST_GRADES if graded else {"0"})
     failing = [cell for cell, code in spelt.items() if code in bad]
     return ~pl.col(flag).is_in(failing).fill_null(False)

@@ -69,28 +69,31 @@ def _records(value: object) -> Iterator[dict[str, Any]]:
 def _gaze(records: list[dict[str, Any]], stated: Columns) -> Gaze:
     frames = []
     run, last_index = 1, -1
+    people: dict[int, str] = {}
     for number, written in enumerate(records, start=1):
         record = {key(name): value for name, value in written.items() if value not in (None, "")}
         if (index := str(record.get("trialindex"))).isdecimal():
-            run, last_index = run + (int(index) < last_index), int(index)
+            run, last_index = run + (int(index) <= last_index), int(index)
         # raw_gaze is the calibration's check, and no part of a trial.
         if not (points := _points(record.get("webgazerdata"), number)):
             continue
-        person = [str(value) for name, value in record.items() if re.fullmatch(_PERSON, name)]
-        name = record.get("trialname") or f"{record.get('trialtype', 'trial')} {last_index}"
-        columns = {"time": [p.t / 1e3 for p in points]}
-        frames.append(
-            pl.DataFrame(
-                {**columns, "x": [p.x for p in points], "y": [p.y for p in points]},
-                schema=dict.fromkeys(("time", "x", "y"), pl.Float64),
-            ).with_columns(
-                row=number,
-                block=number,
-                person=pl.lit(" ".join(person), pl.Categorical),
-                recording=pl.lit(f"run {run}", pl.Categorical),
-                trial=pl.lit(str(name).removesuffix(" -1"), pl.Categorical),
-            )
+        person = " ".join(str(v) for name, v in record.items() if re.fullmatch(_PERSON, name))
+        if index.isdecimal():
+            # A run has one person, whatever an experiment means by "subject" in its trials.
+            person = people.setdefault(run, person)
+        name = f"{record.get('trialtype', 'trial')} {record.get('trialindex', number)}"
+        frame = pl.DataFrame(
+            [(point.t / 1e3, point.x, point.y) for point in points],
+            dict.fromkeys(("time", "x", "y"), pl.Float64),
+            orient="row",
         )
+        labels = {
+            "person": person,
+            "recording": f"run {run}",
+            "trial": record.get("trialname", name),
+        }
+        named = {label: pl.lit(str(text), pl.Categorical) for label, text in labels.items()}
+        frames.append(frame.with_columns(row=number, block=number, **named))
     if not frames:
         raise GazeError(
             "This jsPsych file holds only events and no gaze samples: no trial has webgazer_data. "

@@ -19,12 +19,12 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
     times = [i for i, heading in enumerate(sheet.header) if headings.is_time(heading)]
     if stated.time:
         times = [_named(sheet, stated.time)]
-    if not points or len(times) != 1:
+    if not points or not times:
         if sheet.has(_EVENT) and not stated.names_any and not times:
             raise events_only("Export the gaze samples instead.")
         raise UnknownColumns(
             f"The table is in an unknown format: it is not clear which columns hold "
-            f"{'the time' if points else 'x and y' if len(times) == 1 else 'time, x and y'}. "
+            f"{'the time' if points else 'x and y' if times else 'time, x and y'}. "
             f"Choose them from {listing([heading for heading in sheet.header if heading])}.",
             sheet.header,
         )
@@ -37,6 +37,8 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
     labels |= dict(flags.values())
     rows = sheet.read({"time": times[0], **points}, labels)
     samples, notes = clock.in_seconds(rows.samples, sheet, times[0], stated)
+    if len(times) > 1:
+        notes += (f"Of several columns of time, {quote(sheet.header[times[0]])} was used.",)
     valid = {}
     for eye in (name[:-1] for name in points if name.endswith("x")):
         side = headings.coordinate(sheet.header[points[f"{eye}x"]])[:-1]
@@ -74,12 +76,14 @@ def _stated_points(sheet: Sheet, stated: Columns) -> dict[str, int]:
 
 
 def _known_points(sheet: Sheet) -> dict[str, int]:
-    """Both eyes' columns, or the combined ones, or one eye's, unless two could be the same thing."""
-    meanings = [headings.coordinate(heading) for heading in sheet.header]
-    for names in (("lx", "ly", "rx", "ry"), ("x", "y"), ("lx", "ly"), ("rx", "ry")):
-        if all(name in meanings for name in names):
-            clear = all(meanings.count(name) == 1 for name in names)
-            return {name: meanings.index(name) for name in names} if clear else {}
+    """Both eyes' columns, the combined ones, or one eye's. Nothing if there is a choice."""
+    # Beside columns that say "gaze", other positions are those of the head or a target.
+    for word in ("gaze", ""):
+        meanings = [headings.coordinate(h) if word in h.lower() else "" for h in sheet.header]
+        for names in (("lx", "ly", "rx", "ry"), ("x", "y"), ("lx", "ly"), ("rx", "ry")):
+            if all(name in meanings for name in names):
+                clear = all(meanings.count(name) == 1 for name in names)
+                return {name: meanings.index(name) for name in names} if clear else {}
     return {}
 
 
@@ -98,7 +102,7 @@ def _not_coded(samples: pl.DataFrame, eye: str) -> list[pl.Expr]:
     for code in _LOST_CODES:
         at_x, at_y = samples[f"{eye}x"] == code, samples[f"{eye}y"] == code
         both, one = int((at_x & at_y).sum()), int((at_x ^ at_y).sum())
-        if both and one < max(both, samples.height / 100):
+        if both and one < max(both, samples.height / 10):
             tests.append(eyes.is_not_at(eye, code))
     return tests
 

@@ -5,7 +5,6 @@ import polars as pl
 from eyetracking.engine.formats import eyes
 from eyetracking.engine.formats.columns import Columns
 from eyetracking.engine.formats.errors import events_only
-from eyetracking.engine.formats.pupil_core import HEAD_WORN
 from eyetracking.engine.formats.sheet import Sheet
 from eyetracking.engine.formats.trials import assemble
 from eyetracking.engine.gaze import Gaze, Units
@@ -31,7 +30,6 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
         "person": sheet.find("wearer(name|id)"),
         "recording": sheet.find("recordingid"),
         "section": sheet.find("sectionid"),
-        "trial": sheet.find("recordingid"),
         "worn": sheet.find("worn"),
     }
     # A float holds these 19-digit times to a quarter of a microsecond, which is close enough.
@@ -39,5 +37,5 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
     samples = rows.samples.with_columns(pl.col("time") / 1e9)
     # Gaze beside the surface, or during a blink, still has a position and is not lost.
     samples = eyes.mean_of_eyes(samples, {"": eyes.passes(samples, "worn")})
-    notes = (HEAD_WORN,) if space == _SCENE else ()
+    notes = (eyes.HEAD_WORN,) if space == _SCENE else ()
     return assemble(Gaze("Pupil Cloud", (), _SPACES[space], notes=notes), samples, stated)

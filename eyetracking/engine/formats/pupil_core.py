@@ -10,10 +10,6 @@ from eyetracking.engine.formats.sheet import Sheet
 from eyetracking.engine.formats.trials import assemble
 from eyetracking.engine.gaze import Gaze
 
-HEAD_WORN = (
-    "Positions are in the head-worn camera's picture, so they cannot be placed on the text, "
-    "and movements of the head are part of them."
-)
 _LEAST_CONFIDENCE = 0.6  # Pupil Labs' own threshold
 _TOGETHER_SECONDS = 0.04
 _TIME = "(gaze|pupil|start)?timestamp"
@@ -50,7 +46,7 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
         samples = samples.join(rows.marks.rename({"mark": "eye"}), on="row", how="left")
         samples = _with_other_eye(samples.sort("time", "row"))
     on_surface = sheet.has("xnorm")
-    notes = () if on_surface else (HEAD_WORN,)
+    notes = () if on_surface else (eyes.HEAD_WORN,)
     about = Gaze("Pupil Core", (), "screen" if on_surface else "unknown", notes=notes)
     return assemble(about, samples, stated)
 

@@ -81,8 +81,9 @@ class Sheet:
         """
         found = {name: index for name, index in numbers.items() if index is not None}
         kept = [name for name, index in labels.items() if index is not None]
-        # A row wider than the header has shifted, which a tab never causes.
-        beyond = None if self.separator == "\t" else len(self.header)
+        # A row wider than the header has shifted. The trackers that mix kinds of row and write
+        # tabs are trusted, since looking to the end of their long rows doubles the time.
+        beyond = None if self.separator == "\t" and is_sample is not None else len(self.header)
         samples, marks = [], []
         for frame in self.text({**numbers, **labels, "text": text, "beyond": beyond}):
             if mark is not None:
@@ -137,32 +138,38 @@ def find_sheet(source: Source) -> Sheet:
     for separators in (SEPARATORS, " "):
         candidates = [found for s in separators for found in _candidates(source, s)]
         if candidates:
-            return max(candidates, key=lambda candidate: candidate[0])[1]
+            return max(reversed(candidates), key=lambda candidate: candidate[0])[1]
     raise GazeError(UNKNOWN_FORMAT)
 
 
-def _candidates(source: Source, separator: str) -> Iterator[tuple[tuple[int, ...], Sheet]]:
+def _candidates(source: Source, separator: str) -> Iterator[tuple[tuple[int, int], Sheet]]:
+    """Each row that could be the header, after how likely that is."""
     above: tuple[int, list[str]] | None = None
+    named = in_data = False
     for line, row in _head_rows(source.head, separator):
-        values = sum(map(is_number, row))
-        familiar = 0 if values > 1 else sum(map(is_familiar, row))
-        if familiar > 1 and len(row) > 2:
-            yield (familiar, len(row)), Sheet(source, separator, tuple(row), line)
-        if values > 1 and len(row) > 2 and above and len(above[1]) >= len(row) - 1:
-            yield (1, len(above[1])), Sheet(source, separator, tuple(above[1]), above[0])
+        if len(row) < 3:
+            continue
+        if sum(map(is_number, row)) < 2:
+            above = (line, row)
+            if (familiar := sum(map(is_familiar, row))) > 1:
+                named = True
+                yield (familiar, len(row)), Sheet(source, separator, tuple(row), line)
+        elif named:
             return
-        if values > 2 and all(is_number(cell) or is_missing(cell) for cell in row):
+        elif not in_data and above and len(above[1]) >= len(row) - 1:
+            in_data = True
+            yield (1, len(above[1])), Sheet(source, separator, tuple(above[1]), above[0])
+        elif not in_data and all(is_number(cell) or is_missing(cell) for cell in row):
+            in_data = True
             header = tuple(f"column {number}" for number in range(1, len(row) + 1))
             yield (0, len(row)), Sheet(source, separator, header, line - 1)
-            return
-        above = (line, row) if values < 2 and len(row) > 2 else above
 
 
 def _head_rows(head: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank or a tracker's comment, with the number of its last line."""
-    lines = islice(io.StringIO(head, newline=None), HEADER_WITHIN_LINES)
+    lines: Iterator[str] = islice(io.StringIO(head, newline=None), HEADER_WITHIN_LINES)
     if separator == " ":
-        lines = islice((" ".join(line.split()) for line in lines), None)
+        lines = (" ".join(line.split()) for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):
         for row in reader:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,7 +45,7 @@ class Source:
         content = self.content
         with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as raw:
             # UTF-8 is the usual case, and decoding it would take as long as parsing it.
-            plain = self.encoding == "utf_8" and "\n" in self.head
+            plain = self.encoding == "utf_8" and not re.search("\r[^\n]", self.head)
             stream = raw if plain else io.TextIOWrapper(raw, self.encoding, errors="replace")
             for _ in range(skip):
                 stream.readline()

@@ -28,7 +28,7 @@ def recognises(sheet: Sheet) -> bool:
     return (
         (timed and sheet.has("gazepoint.*|fixationpoint.*|eyemovementtype|participantname"))
         or sheet.has("timestamp", "gazepointx(left|right)", "validity(left|right)")
-        or sheet.has("recording(name)?", "toi|timeline")
+        or sheet.has("recording(name)?", "toi")
     )
 
 
@@ -44,10 +44,9 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
         "lvalidity": sheet.find("validityleft"),
         "rvalidity": sheet.find("validityright"),
     }
-    # The tracker's own clock is finer, but an export may leave it empty.
+    # The tracker's own clock is finer, but an export may leave it empty or a spreadsheet round it.
     times = [sheet.find(_TRACKER_TIME), sheet.find(_RECORDING_TIME, "timestamp")]
-    first = None if times[0] is None else next(sheet.text({"own": times[0]}), None)
-    own = times[1] is None or (first is not None and (first["own"] != "").any())
+    own = times[1] is None or (times[0] is not None and _advances(sheet, times[0]))
     time = times[0] if own else times[1]
     if time is None:
         raise GazeError(f"This Tobii export has no timestamps. {_ADVICE}")
@@ -63,11 +62,18 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
         {"time": time, **points}, labels, is_sample=is_sample, mark=pl.when(is_mark).then(mark)
     )
     samples, notes = clock.in_seconds(rows.samples, sheet, time, stated)
+    if sheet.has("gazepoint3dx.*|gyrox.*"):  # Glasses
+        units, notes = "unknown", (*notes, eyes.HEAD_WORN)
     studio = not sheet.has("eyemovementtype|sensor") and sheet.has("gazeeventtype|timestamp")
     about = Gaze(
         "Tobii Studio" if studio else "Tobii Pro Lab", (), units, _screen(sheet), (), notes
     )
     return assemble(about, _gaze(samples, studio), stated, rows.marks)
+
+
+def _advances(sheet: Sheet, column: int) -> bool:
+    first = next(sheet.text({"time": column}), None)
+    return first is not None and first["time"].n_unique() > max(first["time"].count() / 2, 1)
 
 
 def _points(sheet: Sheet) -> tuple[dict[str, int | None], Units]:
@@ -77,7 +83,7 @@ def _points(sheet: Sheet) -> tuple[dict[str, int | None], Units]:
             points: dict[str, int | None] = {}
             for eye in sides:
                 side = _SIDES[eye]
-                x, y = (sheet.find(f"gaze(point|2d)({side}{a}|{a}{side})({space})") for a in "xy")
+                x, y = (sheet.find(f"gazepoint({side}{a}|{a}{side})({space})") for a in "xy")
                 if x is not None and y is not None:
                     points |= {f"{eye}x": x, f"{eye}y": y}
             if points:

@@ -8,10 +8,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from eyetracking.engine.formats.columns import Columns
-from eyetracking.engine.formats.errors import GazeError, SeveralPeople, events_only, listing
+from eyetracking.engine.formats.errors import GazeError, events_only, listing
 from eyetracking.engine.formats.limits import MOST_MARKS, MOST_TRIALS
+from eyetracking.engine.formats.people import names_of, one_persons
 from eyetracking.engine.gaze import Gaze, Trial
-from records.tables import quote
 
 _OUT_OF_ORDER_SECONDS = 0.1  # A sample may arrive this late. A longer fall is a restart.
 _SLOWEST_STEP_SECONDS = 0.15
@@ -28,19 +28,10 @@ def assemble(
     """
     if not samples.height:
         raise events_only("Export the gaze samples instead.")
-    for label, chosen in (("person", stated.person), ("recording", stated.recording)):
-        if chosen:
-            samples = samples.filter(_choice(samples, label, chosen))
-            if marks is not None:
-                marks = marks.filter(pl.col(label).str.strip_chars() == chosen.strip())
-    if len(people := _names(samples, "person")) > 1:
-        raise SeveralPeople(
-            f"The file holds several people: {listing(people)}. "
-            "Choose one, or export each person separately.",
-            people,
-        )
+    samples, marks = one_persons(samples, marks, stated)
+    people = names_of(samples, "person")
     notes = list(about.notes)
-    if len(recordings := _names(samples, "recording")) > 1 and not people:
+    if len(recordings := names_of(samples, "recording")) > 1 and not people:
         notes.append(
             f"The file holds several recordings, and does not say whose: {listing(recordings)}. "
             "Unless they are all of one person, choose one."
@@ -57,22 +48,12 @@ def assemble(
     kept = tuple((at, text[:_LONGEST_NAME]) for at, text in placed[:MOST_MARKS])
     if len(placed) > MOST_MARKS:
         notes.append(f"Only the first {MOST_MARKS:,} of the file's messages were kept.")
-    return replace(about, trials=_trials(samples), marks=kept, notes=tuple(notes))
-
-
-def _names(samples: pl.DataFrame, label: str) -> list[str]:
-    if label not in samples.columns:
-        return []
-    names = samples[label].unique(maintain_order=True).drop_nulls().cast(pl.String)
-    return list(dict.fromkeys(name.strip() for name in names if name.strip()))
-
-
-def _choice(samples: pl.DataFrame, label: str, chosen: str) -> pl.Expr:
-    if chosen.strip() not in (names := _names(samples, label)):
-        others = f"It has {listing(names)}." if names else "It names none."
-        raise GazeError(f"The file has no {label} {quote(chosen)}. {others}")
-    # Some tables give the name only in its first row.
-    return pl.col(label).cast(pl.String).str.strip_chars().forward_fill() == chosen.strip()
+    trials, restarts = _trials(samples)
+    if restarts and not people:
+        notes.append(
+            "The clock restarts, and each stretch was read as another trial of the same person."
+        )
+    return replace(about, trials=trials, marks=kept, notes=tuple(notes))
 
 
 def _placed(marks: pl.DataFrame, samples: pl.DataFrame) -> tuple[tuple[float, str], ...]:
@@ -82,12 +63,14 @@ def _placed(marks: pl.DataFrame, samples: pl.DataFrame) -> tuple[tuple[float, st
     return tuple(zip(samples["time"].gather(following), marks["mark"], strict=True))
 
 
-def _trials(samples: pl.DataFrame) -> tuple[Trial, ...]:
+def _trials(samples: pl.DataFrame) -> tuple[tuple[Trial, ...], bool]:
+    """The trials, and whether the clock restarts where no label explains it."""
     seconds, x, y = (samples[name].to_numpy(writable=True) for name in ("time", "x", "y"))
     steps = np.diff(seconds)
     started = _changes(samples, "recording", "block")
     named = _changes(samples, "section", "trial")
-    _check_steps(steps[~(started | named)])
+    unparted = ~(started | named)
+    _check_steps(steps[unparted])
     back_at_start = (seconds[1:] <= seconds[0]) & (seconds[:-1] > seconds[0])
     back_at_start[:3] = False
     started |= (steps < -_OUT_OF_ORDER_SECONDS) | back_at_start
@@ -106,7 +89,7 @@ def _trials(samples: pl.DataFrame) -> tuple[Trial, ...]:
         name = samples["trial"][start] if "trial" in samples.columns else None
         follows = bool(trials and not started[start - 1] and own[0][0] >= trials[-1].seconds[-1])
         trials.append(Trial(*own, name=(name or "").strip()[:_LONGEST_NAME], follows=follows))
-    return tuple(trials)
+    return tuple(trials), bool((started & unparted).any())
 
 
 def _changes(samples: pl.DataFrame, *labels: str) -> NDArray[np.bool_]:
@@ -127,8 +110,8 @@ def _check_steps(steps: NDArray[np.float64]) -> None:
             "The timestamps do not advance, or there are too few samples. "
             "If a spreadsheet has rounded the times, use the tracker's own file."
         )
-    if np.count_nonzero(steps > _SLOWEST_STEP_SECONDS) > len(steps) / 2:
+    if np.count_nonzero(steps > _SLOWEST_STEP_SECONDS) > rising / 2:
         raise GazeError(
-            f"The rows are about {np.median(steps):.3g} s apart, so they are events such as "
-            "fixations and not gaze samples, or the time unit is wrong."
+            f"The rows are about {np.median(steps[steps > 0]):.3g} s apart, so they are "
+            "events such as fixations and not gaze samples, or the time unit is wrong."
         )
