@@ -72,10 +72,10 @@ def numbers(cells: pl.Series, rows: pl.Series, heading: str) -> pl.Series:
 
 def _refuse_thousands(cells: pl.Series, values: pl.Series, rows: pl.Series, heading: str) -> None:
     """980 followed by 1,000 would otherwise fall to one."""
+    if not (grouped := cells.str.contains(_THOUSANDS)).any():
+        return
     marked = cells.str.contains(r"\d[.,]\d")
-    grouped = cells.str.contains(_THOUSANDS)
-    hundreds = values.filter(~marked).abs().is_between(100, 998)
-    if grouped.any() and (grouped == marked).all() and hundreds.any():
+    if (grouped == marked).all() and values.filter(~marked).abs().is_between(100, 998).any():
         cause = "could be a decimal or a number in the thousands. Use no thousands separator."
         raise _fault(cells, rows, heading, grouped.arg_true()[0], cause)
 

@@ -92,7 +92,7 @@ def read(source: Source, stated: Columns) -> Gaze:
     # With samples alone, there is no SAMPLES line to name the eyes.
     bare = _BARE_SAMPLE.match(source.head)
     keywords = _Keywords([_Block(0, binocular=bool(bare and len(bare[1]) == 5))])
-    pieces, width = map(_without_cut_sample, source.pieces()), _WIDTH
+    pieces, width = (_without_cut_sample(piece) for piece in source.pieces()), _WIDTH
     if _SPACED_SAMPLE.search(source.head):  # An editor has replaced the tabs.
         pieces, width = (re.sub(rb"[ \t]+", b"\t", piece) for piece in pieces), 4 * _WIDTH
     frames = cells.split(pieces, "\t", range(width), quoted=False, first_row=1)

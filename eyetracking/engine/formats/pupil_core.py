@@ -35,7 +35,7 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
         numbers,
         {},
         mark=pl.col("text").str.extract(r"^\s*\S+-([01])\s*$"),
-        text=sheet.find("basedata"),
+        also={"text": sheet.find("basedata")},
     )
     samples = rows.samples.with_columns(y=1 - pl.col("y"))
     confident = (

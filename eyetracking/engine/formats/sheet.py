@@ -73,11 +73,11 @@ class Sheet:
         *,
         is_sample: pl.Expr | None = None,
         mark: pl.Expr | None = None,
-        text: int | None = None,
+        also: Mapping[str, int | None] | None = None,
     ) -> Rows:
         """Read the columns that exist, of which one of the `numbers` is `time`.
 
-        The expressions see every cell as text, and one more column under the name `text`.
+        The expressions see every cell as text, and `also` columns that are not kept.
         """
         found = {name: index for name, index in numbers.items() if index is not None}
         kept = [name for name, index in labels.items() if index is not None]
@@ -85,7 +85,7 @@ class Sheet:
         # tabs are trusted, since looking to the end of their long rows doubles the time.
         beyond = None if self.separator == "\t" and is_sample is not None else len(self.header)
         samples, marks = [], []
-        for frame in self.text({**numbers, **labels, "text": text, "beyond": beyond}):
+        for frame in self.text({**numbers, **labels, **(also or {}), "beyond": beyond}):
             if mark is not None:
                 marks.append(frame.select("row", *kept, mark=mark).drop_nulls("mark"))
             if is_sample is not None:
@@ -100,7 +100,7 @@ class Sheet:
         return Rows(pl.concat(samples), pl.concat(marks) if marks else None)
 
     def _only_data(self, frame: pl.DataFrame, numbers: list[str]) -> pl.DataFrame:
-        """Drop blank rows and remarks, refuse shifted rows, and put clock times in seconds."""
+        """Drop rows without a number, refuse shifted rows, and put clock times in seconds."""
         shifted = frame.filter(pl.col("beyond").str.strip_chars() != "")
         if shifted.height:
             raise GazeError(
@@ -108,7 +108,7 @@ class Sheet:
                 f"Look for a stray {self.separator!r}, such as a decimal comma."
             )
         timed = pl.col("time").str.contains(r"^\s*[-+.,]?\d")
-        others = [pl.col(name).str.strip_chars() != "" for name in numbers if name != "time"]
+        others = [pl.col(name).str.contains(r"\d") for name in numbers if name != "time"]
         if not frame.select(timed.fill_null(False).all()).item():
             frame = frame.filter(pl.any_horizontal(timed, *others))
         if frame.height and re.fullmatch(_CLOCK_TIME, (frame["time"][0] or "").strip()):

@@ -41,7 +41,6 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
         "person": sheet.find("participant"),
         "section": sheet.find("trial"),
         "trial": sheet.find("stimulus", "trial"),
-        "kind": kind,
         "lvalidity": sheet.find("lvalidity"),
         "rvalidity": sheet.find("rvalidity"),
     }
@@ -53,7 +52,7 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
         labels,
         is_sample=None if kind is None else pl.col("kind").str.contains(r"^\s*(SMP|Eye)\s*$"),
         mark=pl.when(pl.col("kind") == "MSG").then(pl.col("text").str.strip_prefix("# Message: ")),
-        text=3 if converted else None,
+        also={"kind": kind, "text": 3 if converted else None},
     )
     samples = rows.samples.with_columns(pl.col("time") / (1e6 if converted else 1e3))
     valid = {eye: eyes.is_not_at(eye, 0) & eyes.passes(samples, f"{eye}validity") for eye in used}

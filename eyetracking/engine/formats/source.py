@@ -92,7 +92,7 @@ def open_source(path: Path) -> Source:
     encoding = match.encoding if match else "utf_8"
     head = start.decode(encoding, errors="replace").removeprefix("\ufeff")
     if "\0" in head:
-        raise GazeError(UNKNOWN_FORMAT)
+        raise GazeError(f"{UNKNOWN_FORMAT} This one holds null characters, so it is not text.")
     if not head.strip():
         raise GazeError("The file is empty.")
     return Source(path, size, encoding, head)

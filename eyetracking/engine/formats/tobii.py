@@ -34,40 +34,40 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet, stated: Columns) -> Gaze:
     points, units = _points(sheet)
+    # The tracker's own clock is finer, but an export may leave it empty or a spreadsheet round it.
+    own, time = sheet.find(_TRACKER_TIME), sheet.find(_RECORDING_TIME, "timestamp")
+    if own is not None and (time is None or _advances(sheet, own)):
+        time = own
+    if time is None:
+        raise GazeError(f"This Tobii export has no timestamps. {_ADVICE}")
     labels = {
         "person": sheet.find("participant(name)?"),
         "recording": sheet.find("recordingname"),
         "trial": sheet.find("presentedstimulusname", "(presented)?medianame", "stimuliname"),
-        "sensor": sheet.find("sensor"),
-        "event": sheet.find("event", "studioevent"),
-        "value": sheet.find("eventvalue", "studioeventdata"),
         "lvalidity": sheet.find("validityleft"),
         "rvalidity": sheet.find("validityright"),
     }
-    # The tracker's own clock is finer, but an export may leave it empty or a spreadsheet round it.
-    times = [sheet.find(_TRACKER_TIME), sheet.find(_RECORDING_TIME, "timestamp")]
-    own = times[1] is None or (times[0] is not None and _advances(sheet, times[0]))
-    time = times[0] if own else times[1]
-    if time is None:
-        raise GazeError(f"This Tobii export has no timestamps. {_ADVICE}")
-    if labels["sensor"] is not None:
-        is_sample = pl.col("sensor").str.contains("(?i)eye ?tracker")
-    else:
-        labels["motion"] = sheet.find("gyrox.*")
-        labels["force"] = sheet.find("accelerometerx.*")
-        is_sample = _is_sample(own, labels, points)
-    mark = pl.concat_str("event", pl.col("value").fill_null(""), separator=" ").str.strip_chars()
-    is_mark = (pl.col("event") != "") & (pl.col("event") != "MouseEvent")
+    also = {
+        "sensor": sheet.find("sensor"),
+        "event": sheet.find("event", "studioevent"),
+        "value": sheet.find("eventvalue", "studioeventdata"),
+        "motion": sheet.find("gyrox.*"),
+        "force": sheet.find("accelerometerx.*"),
+    }
+    event = pl.concat_str("event", "value", separator=" ", ignore_nulls=True).str.strip_chars()
     rows = sheet.read(
-        {"time": time, **points}, labels, is_sample=is_sample, mark=pl.when(is_mark).then(mark)
+        {"time": time, **points},
+        labels,
+        is_sample=_is_sample(sheet, time == own, list(points)),
+        mark=pl.when(~pl.col("event").is_in(["", "MouseEvent"])).then(event),
+        also=also,
     )
     samples, notes = clock.in_seconds(rows.samples, sheet, time, stated)
     if sheet.has("gazepoint3dx.*|gyrox.*"):  # Glasses
         units, notes = "unknown", (*notes, eyes.HEAD_WORN)
     studio = not sheet.has("eyemovementtype|sensor") and sheet.has("gazeeventtype|timestamp")
-    about = Gaze(
-        "Tobii Studio" if studio else "Tobii Pro Lab", (), units, _screen(sheet), (), notes
-    )
+    name = "Tobii Studio" if studio else "Tobii Pro Lab"
+    about = Gaze(name, (), units, _screen(sheet), notes=notes)
     return assemble(about, _gaze(samples, studio), stated, rows.marks)
 
 
@@ -91,17 +91,17 @@ def _points(sheet: Sheet) -> tuple[dict[str, int | None], Units]:
     raise events_only(_ADVICE)
 
 
-def _is_sample(
-    timed: bool, labels: dict[str, int | None], points: dict[str, int | None]
-) -> pl.Expr:
-    """Without a Sensor column, tell the tracker's rows from those of events and motion sensors."""
+def _is_sample(sheet: Sheet, on_own_clock: bool, points: list[str]) -> pl.Expr:
+    """Tell the tracker's rows from those of events, the mouse and motion sensors."""
 
     def any_of(*names: str) -> pl.Expr:
         return pl.any_horizontal(pl.col(names).fill_null("") != "")
 
-    if timed:
+    if sheet.has("sensor"):
+        return pl.col("sensor").str.contains("(?i)eye ?tracker")
+    if on_own_clock:
         return any_of("time")
-    if labels["lvalidity"] is not None or labels["rvalidity"] is not None:
+    if sheet.has("validity(left|right)"):
         return any_of("lvalidity", "rvalidity", *points)
     return any_of(*points) | ~any_of("event", "motion", "force")
 

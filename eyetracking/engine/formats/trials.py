@@ -96,8 +96,19 @@ def _changes(samples: pl.DataFrame, *labels: str) -> NDArray[np.bool_]:
     """Whether any of these labels differs across each step."""
     changed = np.zeros(samples.height - 1, bool)
     for label in set(labels).intersection(samples.columns):
-        codes = samples[label].to_physical()
-        changed |= codes.ne_missing(codes.shift())[1:].to_numpy()
+        cells = samples[label].to_physical()
+        at = cells.ne_missing(cells.shift())[1:].arg_true()
+        # Spacing and case are no change of trial.
+        before, after = (
+            samples[label]
+            .gather(rows)
+            .cast(pl.String)
+            .fill_null("")
+            .str.strip_chars()
+            .str.to_lowercase()
+            for rows in (at, at + 1)
+        )
+        changed[at.filter(before != after).to_numpy()] = True
     return changed
 
 

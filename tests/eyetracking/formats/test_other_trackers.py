@@ -57,6 +57,12 @@ def test_gazepoint_is_lost_by_the_best_points_flag(read):
     assert (gaze.units, gaze.marks, gaze.trials[1].name) == ("screen", ((0.02, "go"),), "two")
 
 
+def test_gazepoints_filtered_points_are_a_last_resort(read):
+    gaze = read("TIME,FPOGX,FPOGY,FPOGV,", "0.00,0.1,0.2,1,", "0.02,0.3,0.4,0,", "0.04,0,0,0,")
+    assert_allclose(gaze.trials[0].x, [0.1, 0.3, nan])
+    assert "smoothed" in gaze.notes[0]
+
+
 CORE = "gaze_timestamp,world_index,confidence,norm_pos_x,norm_pos_y,base_data"
 
 
@@ -148,7 +154,6 @@ def test_jspsych(tmp_path, write):
     "lines",
     [
         [GAZEPOINT, *(f"0,a,{n / 9},1,0.9,0.9,{n},1,0.1,0.2,1,," for n in range(1, 5))],
-        ["TIME,FPOGX,FPOGY,FPOGV", "0,0.1,0.1,1"],
         ["id,start_timestamp,duration,norm_pos_x,norm_pos_y", "1,5.5,200,0.1,0.1"],
         ["recording id,fixation id,start timestamp [ns],fixation x [px]", "r,1,170000,5"],
         [

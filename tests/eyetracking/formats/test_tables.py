@@ -84,6 +84,11 @@ def test_restarts_split_trials_and_repeats_do_not(read):
     assert "restarts" in gaze.notes[0]
 
 
+def test_a_row_of_units_is_no_sample_and_spelling_is_no_new_trial(read):
+    gaze = read("t,x,y,trial", "(ms),(px),(px),", "0,1,2,Page", "20,1,2,page ", "40,1,2,Page")
+    assert [trial.samples for trial in gaze.trials] == [3]
+
+
 def test_unknown_columns_can_be_stated(read):
     table = ["Uhr,quer,hoch,Seite", *([*row, row[0] // 60] for row in rows())]
     with pytest.raises(UnknownColumns) as raised:
