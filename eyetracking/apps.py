@@ -1,5 +1,12 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
 class EyetrackingConfig(AppConfig):
     name = "eyetracking"
+
+    def ready(self) -> None:
+        import_module("eyetracking.receivers")
+        import_module("eyetracking.recordings.uploads")
+        import_module("eyetracking.live.services")

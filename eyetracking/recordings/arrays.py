@@ -15,7 +15,8 @@ def packed(gaze: Gaze) -> io.BytesIO:
         "units": gaze.units,
         "screen": gaze.screen,
         "marks": gaze.marks,
-        "names": [trial.name for trial in gaze.trials],
+        "notes": gaze.notes,
+        "trials": [(trial.name, trial.follows) for trial in gaze.trials],
     }
     arrays = {
         f"{axis}{number}": getattr(trial, axis)
@@ -31,8 +32,8 @@ def unpacked(file: IO[bytes]) -> Gaze:
     with np.load(file, allow_pickle=False) as arrays:
         about = json.loads(arrays["about"].tobytes())
         trials = tuple(
-            Trial(arrays[f"seconds{number}"], arrays[f"x{number}"], arrays[f"y{number}"], name)
-            for number, name in enumerate(about["names"])
+            Trial(arrays[f"seconds{number}"], arrays[f"x{number}"], arrays[f"y{number}"], *rest)
+            for number, rest in enumerate(about["trials"])
         )
     return Gaze(
         about["format"],
@@ -40,4 +41,5 @@ def unpacked(file: IO[bytes]) -> Gaze:
         about["units"],
         tuple(about["screen"]) if about["screen"] else None,
         tuple((seconds, text) for seconds, text in about["marks"]),
+        tuple(about["notes"]),
     )

@@ -6,6 +6,23 @@ from screening.models import TestVersion
 
 # A tracker's measured rate strays from its nominal one, but never as far as the next usual rate.
 RATE_TOLERANCE = 0.08
+# As `Gaze.format` names them.
+FORMATS = (
+    "Gazepoint",
+    "Tobii Pro Lab",
+    "Tobii Studio",
+    "EyeLink ASC",
+    "SMI",
+    "Pupil Core",
+    "Pupil Cloud",
+    "jsPsych WebGazer",
+    "Table",
+)
+
+
+def is_coarse(format: str) -> bool:
+    """Webcams and head-worn trackers miss by more than a word, however steady their gaze looks."""
+    return format.startswith(("jsPsych", "Pupil"))
 
 
 class Setup(Record):
@@ -14,8 +31,9 @@ class Setup(Record):
     test = models.OneToOneField(TestVersion, on_delete=models.PROTECT, related_name="gaze_setup")
     text_name = models.CharField("name of the text", max_length=60)
     tracker = models.CharField(max_length=40)
-    format = models.CharField(max_length=40)  # as `Gaze.format` names it
+    format = models.CharField(max_length=40)
     rate_hz = models.PositiveSmallIntegerField("rate (Hz)")
+    text = models.TextField(blank=True)  # for Lexiscope to show
     layout = models.JSONField(null=True)  # where its words stand on the screen
 
     class Meta:

@@ -1,11 +1,17 @@
+from typing import Any
+
 from django.db import transaction
+from django.dispatch import Signal
 
 from eyetracking.models import Setup
 from records.audit import log as audit
 from records.errors import Refused
 from records.members.roles import require
 from records.models import Member
-from screening.models import TestVersion
+from screening.models import Sitting, TestVersion
+
+# Sent with `setup`, in the transaction that gives it a layout.
+layout_changed = Signal()
 
 
 @transaction.atomic
@@ -35,3 +41,25 @@ def setup_for(
             field="tracker",
         )
     return setup
+
+
+@transaction.atomic
+def set_text(setup: Setup, text: str, *, by: Member) -> None:
+    """Once it has been read, another text needs a set-up and a calibration of its own."""
+    require(by, "gaze.record", setup)
+    setup.text = Setup.objects.select_for_update().get(pk=setup.pk).text
+    if setup.text and Sitting.objects.filter(test=setup.test).exists():
+        raise Refused("This text has been read, so it stays. Add a set-up for the new text.")
+    setup.text = text
+    setup.save(update_fields=["text"])
+    audit.record(by, "setup.changed", setup)
+
+
+@transaction.atomic
+def set_layout(setup: Setup, layout: dict[str, Any], *, by: Member) -> None:
+    """Say where the words stand. That names the places of struggle, and changes no score."""
+    require(by, "gaze.record", setup)
+    setup.layout = layout
+    setup.save(update_fields=["layout"])
+    audit.record(by, "setup.laid_out", setup)
+    layout_changed.send(Setup, setup=setup)

@@ -1,0 +1,1 @@
+"""The program on the tracker's computer that feeds a live recording. It needs no database."""

@@ -1,0 +1,131 @@
+"""What pages and reports say of a recording. None of it reads the samples."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from eyetracking import consent
+from eyetracking.engine.measures import MEASURES
+from eyetracking.models import Recording
+from psychometrics.calibrations.standing import standing_of
+from psychometrics.models import Calibration
+from psychometrics.scores.wording import OUTCOME_NAMES
+from records.models import Examinee, Member
+from screening.models import Sitting
+from screening.ratings import blindness
+
+CAVEAT = (
+    "The eyes worked hardest at these places. That may be struggle, or it may be a way of "
+    "compensating that works: the scores cannot tell which."
+)
+MEANINGS = {
+    "reading_seconds": "From the first word to the last, without pauses.",
+    "fixations": "The times that the eyes stopped.",
+    "fixation_ms": "How long a stop lasted. Stops lengthen when words are hard to take in.",
+    "saccades": "The jumps from one stop to the next.",
+    "forward_length": "How far a jump went. Short jumps take in a few letters at a time.",
+    "regressions": "Jumps back within a line, to read something again.",
+    "regression_share": "How many of the jumps went back.",
+    "return_sweeps": "Roughly, the lines that were read.",
+    "score_1_60hz": "It grows when the gaze loops over its own path.",
+    "score_2_60hz": "It grows when the gaze zigzags up and down.",
+}
+ON_CASE_PAGE = 20
+
+
+def is_veiled(member: Member, examinee: Examinee) -> bool:
+    """Gaze results would sway a blind rating of any of the examinee's sittings."""
+    return blindness.veiled_from(member).filter(sitting__examinee=examinee).exists()
+
+
+def measures_of(recording: Recording) -> list[dict[str, Any]]:
+    values = recording.results["measures"]
+    return [
+        {
+            "name": name,
+            "label": measure.label,
+            "value": values[name],
+            "shown": f"{values[name]:,.{measure.decimals}f} {measure.unit}".replace(
+                " %", "%"
+            ).strip(),
+            "meaning": MEANINGS.get(name, ""),
+        }
+        for name, measure in MEASURES.items()
+        if values.get(name) is not None
+    ]
+
+
+def risk_of(sitting: Sitting) -> dict[str, Any]:
+    """The calibrated probability, with `shortfalls` if it is for trial use; or else `why_none`."""
+    risk: dict[str, Any] = {"probability": None, "outcome": "", "awaited": False}
+    calibration = Calibration.scoring(sitting)
+    if calibration is None:
+        why = "No calibration is in use for this text and tracker, so there is no probability."
+        return risk | {"why_none": why}
+    score = sitting.scores.filter(calibration=calibration).first()
+    if score is None:
+        return risk | {"awaited": True, "why_none": "The recording has not been scored yet."}
+    if score.value is None:
+        return risk | {"why_none": score.note or score.misfit_reason}
+    if sitting.held_back:
+        obstacles = " and ".join(sitting.obstacles)
+        return risk | {"why_none": f"The probability is held back because of {obstacles}."}
+    # A model is never certain, however its arithmetic rounds.
+    shown = "under 1%" if score.value < 0.01 else "over 99%" if score.value > 0.99 else ""
+    return risk | {
+        "probability": score.value,
+        "shown": shown or f"{score.value:.0%}",
+        "outcome": score.range,
+        "outcome_name": OUTCOME_NAMES[score.range],
+        "calibration": calibration.number,
+        "shortfalls": standing_of(calibration).shortfalls,
+        "why_none": "",
+    }
+
+
+def case_panel(member: Member, examinee: Examinee) -> dict[str, Any]:
+    """The context of "eyetracking/case_panel.html"."""
+    closed, veiled = consent.lacking(examinee), is_veiled(member, examinee)
+    recordings = examinee.recordings.select_related("setup__test", "sitting__test")
+    latest = list(recordings.defer("setup__layout").order_by("-created_at")[:ON_CASE_PAGE])
+    shown = next((each.sitting for each in latest if each.usable and not (closed or veiled)), None)
+    if shown:
+        blindness.expose(member, shown)
+    return {
+        "examinee": examinee,
+        "recordings": latest,
+        "closed": closed,
+        "veiled": veiled,
+        "scored": shown,
+        "risk": shown and risk_of(shown),
+    }
+
+
+def report_facts(examinee: Examinee) -> dict[str, Any] | None:
+    """The latest usable recording as plain JSON, if there is one and consent holds.
+
+    `places`, `caveat` and `map_svg` are those of its first used trial, and are for the
+    professional report alone.
+    """
+    usable = examinee.recordings.filter(sitting__state=Sitting.State.FINISHED)
+    recording = usable.select_related("sitting__test").order_by("-taken_on", "-created_at").first()
+    if recording is None or recording.sitting is None or consent.lacking(examinee):
+        return None
+    trials = recording.trials.filter(results__isnull=False)
+    drawn = trials.values_list("results", flat=True)[0]["map"]
+    return {
+        "setup": str(recording.sitting.test),
+        "taken_on": recording.taken_on.isoformat(),
+        "rate_hz": recording.results["rate_hz"],
+        "lost_share": recording.results["lost_in_use"],
+        "trials_used": recording.results["used"],
+        "measures": measures_of(recording),
+        "risk": risk_of(recording.sitting),
+        "level": drawn["level"],
+        "places": [
+            {name: place[name] for name in ("text", "line", "first", "second")}
+            for place in drawn["places"]
+        ],
+        "caveat": CAVEAT,
+        "map_svg": str(render_to_string("eyetracking/map.svg", {"map": drawn})),
+    }

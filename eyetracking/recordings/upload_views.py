@@ -1,0 +1,62 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+
+from eyetracking import consent
+from eyetracking.engine.formats import MOST_BYTES
+from eyetracking.recordings import uploads
+from eyetracking.recordings.forms import TOO_LARGE, ColumnsForm, UploadForm
+from eyetracking.recordings.views import open_recording
+from records.errors import Refused
+from records.models import Examinee
+from records.pages.access import MemberRequest, page
+from records.pages.forms import FormPage
+
+FORM_BYTES = 2**16  # what a request holds besides its file
+
+
+# The CSRF check reads the body into a temporary file, so it waits until consent has been checked.
+@csrf_exempt
+@page("gaze.record", form=True)
+def upload(request: MemberRequest, pk: UUID) -> HttpResponse:
+    examinee = get_object_or_404(Examinee, pk=pk)
+    consent.check(examinee)
+    if int(request.headers.get("Content-Length") or 0) > MOST_BYTES + FORM_BYTES:
+        raise Refused(TOO_LARGE)
+    return _upload_form(request, examinee)
+
+
+@csrf_protect
+def _upload_form(request: MemberRequest, examinee: Examinee) -> HttpResponse:
+    today = request.user.organisation.today()
+    return FormPage(
+        f"Upload a recording of {examinee}",
+        "Check the file",
+        lead="Upload the export as it is. You will see its quality before it is used.",
+        template="eyetracking/upload.html",
+    ).respond(
+        request,
+        UploadForm(request.POST or None, request.FILES or None, initial={"taken_on": today}),
+        lambda values: uploads.upload_recording(examinee, **values, by=request.user),
+        context={"back": reverse("case", args=[examinee.pk])},
+    )
+
+
+@page("gaze.record", form=True)
+def columns(request: MemberRequest, pk: UUID) -> HttpResponse:
+    recording = open_recording(request, pk)
+    return FormPage(
+        "Say how to read the file",
+        "Read the file",
+        lead="Columns go by their headings. Whatever you leave empty is worked out.",
+        template="eyetracking/columns.html",
+    ).respond(
+        request,
+        ColumnsForm(request.POST or None, recording),
+        lambda values: uploads.choose_columns(recording, values, by=request.user),
+        then=recording,
+        context={"recording": recording},
+    )
