@@ -8,7 +8,8 @@ from pathlib import Path
 from msgspec import structs
 
 from screening.content import mp3
-from screening.content.items import Choice, Item, Typed
+from screening.content.exercises import EXERCISES
+from screening.content.items import Choice, Item, Puzzle, Round, Typed
 from screening.content.loading import OUTLINE
 from screening.content.media import clip_file
 from screening.content.pictures import picture_fault
@@ -27,6 +28,7 @@ def faults(content: Content, folder: Path) -> list[str]:
     forms = [form.name for form in content.forms]
     for section in content.sections:
         found += [f"{section.name}.toml, {fault}" for fault in _section_faults(section, forms)]
+    found += _game_faults(content) if content.test == "game" else _grading_faults(content)
     found += _media_faults(content, folder)
     return [fault if fault.endswith('."') else f"{fault}." for fault in found]
 
@@ -54,7 +56,8 @@ def _form_faults(content: Content) -> Iterator[str]:
             yield f'the form "{form.name}" ends at a lower age than it starts'
         if not content.columns(form.name):
             yield f'the form "{form.name}" has no items'
-    for younger, older in pairwise(sorted(content.forms, key=lambda form: form.from_age)):
+    by_age = [form for form in content.forms if form.by_age]
+    for younger, older in pairwise(sorted(by_age, key=lambda form: form.from_age)):
         if younger.to_age is not None and older.from_age > younger.to_age + 1:
             yield f"no form covers age {younger.to_age + 1}"
 
@@ -70,11 +73,36 @@ def _section_faults(section: Section, forms: list[str]) -> Iterator[str]:
             yield f"item {item.id}: it repeats item {first}"
     for number, part in enumerate(section.parts, 1):
         yield from _role_faults(part, forms)
-        if not part.practice:
-            yield f"part {number}: there is no practice item"
         for form in forms:
             for fault in _balance_faults(part.items_in(form)):
                 yield f'part {number}: in the form "{form}", {fault}'
+
+
+def _grading_faults(content: Content) -> Iterator[str]:
+    for section in content.sections:
+        for number, part in enumerate(section.parts, 1):
+            if not part.practice:
+                yield f"{section.name}.toml, part {number}: there is no practice item"
+        for item in section.items:
+            if item.difficulty is None:
+                yield f"{section.name}.toml, item {item.id}: a scored item needs a `difficulty`"
+
+
+def _game_faults(content: Content) -> Iterator[str]:
+    """Like exercises share a practice, but no form may meet a type of item without one."""
+    practised: set[tuple[str, type]] = set()
+    for section in content.sections:
+        file = f"{section.name}.toml"
+        if section.name not in (exercise.name for exercise in EXERCISES):
+            yield f"{file}: a game's sections are named e01 to e32"
+        for part in section.parts:
+            for item in part.items:
+                if not isinstance(item, Choice | Round | Puzzle):
+                    yield f"{file}, item {item.id}: a game cannot count clicks in this type of item"
+                met = {(form, type(item)) for form in item.forms}
+                if not part.practice and not met <= practised:
+                    yield f"{file}, item {item.id}: no practice comes before this type of item"
+                practised |= met
 
 
 def _substance(item: Item) -> object:
@@ -90,8 +118,6 @@ def _role_faults(part: Part, forms: list[str]) -> Iterator[str]:
         if not item.feedback.strip():
             yield f"item {item.id}: a practice item needs `feedback`"
     for item in part.items:
-        if item.difficulty is None:
-            yield f"item {item.id}: a scored item needs a `difficulty`"
         if not item.forms:
             yield f"item {item.id}: it is in no form"
         for form in item.forms:

@@ -1,11 +1,13 @@
 """How long a form takes: the recordings' lengths, plus assumed times for thinking and answering."""
 
 from collections.abc import Callable, Iterable
+from math import inf
 from pathlib import Path
 
 from screening.content import mp3
-from screening.content.items import Choice, Find, Item, Typed
+from screening.content.items import Choice, Find, Item, Puzzle, Round, Typed, Write
 from screening.content.items.base import GAP_MS
+from screening.content.items.write import SHOWN_MS
 from screening.content.media import clip_file
 from screening.content.structure import Content, Part
 
@@ -30,10 +32,11 @@ def minutes(content: Content, folder: Path, form: str) -> float:
     seconds += _items(content.sound_check[:2], listening)
     for part in _parts(content):
         if items := part.items_in(form):
-            messages = [part.instructions, wording.start]
+            messages = [part.instructions, *[wording.start] * bool(part.practice)]
+            seconds += listening(wording.cheers[:1])
             seconds += listening(messages + [wording.practice_right] * len(part.practice))
             seconds += len(messages) * SECONDS_TO_GO_ON + _items(part.practice, listening)
-            seconds += min(_items(items, listening), part.part_seconds or float("inf"))
+            seconds += _scored(part, items, listening)
     return seconds / 60
 
 
@@ -43,7 +46,7 @@ def sample_minutes(content: Content, folder: Path) -> float:
     for part in _parts(content):
         if part.sample:
             seconds += listening([part.instructions]) + SECONDS_TO_GO_ON
-            seconds += _items(part.sample, listening)
+            seconds += _scored(part, part.sample, listening)
     return seconds / 60
 
 
@@ -57,17 +60,27 @@ def _listening(folder: Path) -> Listening:
     )
 
 
-def _items(items: tuple[Item, ...], listening: Listening) -> float:
+def _scored(part: Part, items: tuple[Item, ...], listening: Listening) -> float:
+    seconds = _items(items, listening, part.item_seconds)
+    return min(seconds, part.part_seconds or seconds)
+
+
+def _items(items: tuple[Item, ...], listening: Listening, longest: float = inf) -> float:
     passages = {item.passage for item in items if isinstance(item, Choice) and item.passage}
     seconds = sum(len(passage.split()) for passage in passages) * SECONDS_A_WORD_READ
     for item in items:
         paced = isinstance(item, Typed) and item.every_ms
         seconds += len(item.speech()) * paced / 1000 if paced else listening(item.speech())
-        seconds += _answering(item) + SECONDS_BETWEEN_ITEMS
+        seconds += min(_answering(item), longest) + SECONDS_BETWEEN_ITEMS
     return seconds
 
 
 def _answering(item: Item) -> float:
+    if isinstance(item, Round):
+        return item.taps * SECONDS_TO_CHOOSE
+    if isinstance(item, Puzzle):
+        looking = SHOWN_MS / 1000 if isinstance(item, Write) and item.show else 0
+        return looking + 2 * SECONDS_TO_CHOOSE + len(item.solution()) * SECONDS_A_KEY
     if isinstance(item, Find):
         return SECONDS_TO_CHOOSE + len(item.cells) * SECONDS_A_CELL
     if isinstance(item, Typed):

@@ -16,6 +16,8 @@ from screening.content.media import (
     shown_message,
 )
 
+FULL_FORM = "full"
+
 
 class Form(Strict, frozen=True):
     """The ages, in whole years and inclusive, that take one selection of the items."""
@@ -24,25 +26,38 @@ class Form(Strict, frozen=True):
     from_age: Annotated[int, Meta(ge=0)]
     to_age: int | None = None
 
+    @property
+    def by_age(self) -> bool:
+        """The full form is given only when staff ask for it."""
+        return self.name != FULL_FORM
+
     def covers(self, age: float) -> bool:
         return self.from_age <= age and (self.to_age is None or age < self.to_age + 1)
 
 
-class Wording(Strict, frozen=True):
+class Wording(Strict, frozen=True, kw_only=True):
     """What is written and said between the tasks."""
 
     welcome: Words
     sound_check: Words
     practice_right: Words
     start: Words
-    time_up: Words
+    time_up: Words | None = None
     pause: Words
     end: Words
     sample_welcome: Words
     sample_end: Words
+    cheers: tuple[Words, ...] = ()  # a game says one after each exercise, however it went
+
+    def said(self) -> list[str]:
+        return [*self._messages().values(), *self.cheers]
 
     def shown(self) -> Json:
-        return {name: shown_message(words) for name, words in structs.asdict(self).items()}
+        messages = {name: shown_message(words) for name, words in self._messages().items()}
+        return messages | {"cheers": [shown_message(words) for words in self.cheers]}
+
+    def _messages(self) -> dict[str, str]:
+        return {name: each for name, each in structs.asdict(self).items() if isinstance(each, str)}
 
 
 class Part(Strict, frozen=True, kw_only=True):
@@ -111,9 +126,10 @@ class Outline(Strict, frozen=True, kw_only=True):
 class Content(Outline, frozen=True, kw_only=True):
     sections: tuple[Section, ...]
 
-    def form_for(self, age: float) -> Form | None:
-        """The first form that covers the age."""
-        return next((form for form in self.forms if form.covers(age)), None)
+    def form_for(self, age: float, asked: str = "") -> Form | None:
+        """The form that was asked for by name, or else the first that goes by age, if it fits."""
+        offered = (form for form in self.forms if (form.name == asked if asked else form.by_age))
+        return next((form for form in offered if form.covers(age)), None)
 
     def columns(self, form: str | None = None) -> dict[str, Item]:
         """The scored items of a form, or of all forms, in order, by `<section>.<id>`."""
@@ -139,7 +155,7 @@ class Content(Outline, frozen=True, kw_only=True):
 
     def speech(self) -> dict[str, str]:
         """Each recording's file and its words."""
-        said: list[str] = list(structs.astuple(self.wording))
+        said = self.wording.said()
         said += [part.instructions for section in self.sections for part in section.parts]
         for item in self._all_items():
             said += [*item.speech(), item.feedback]

@@ -1,5 +1,6 @@
 """The examinee's way in: link or code, then consent, assent, and "is this you?"."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -22,7 +23,9 @@ from records.pages.forms import FormPage
 from screening.invitations import passes
 from screening.invitations.services import SITTING_LINK
 from screening.models import Invitation
+from screening.player import words
 from screening.player.sittings import begin
+from screening.player.words import word
 from screening.sittings.models import Device
 
 ASKED_BY_LINK = (Purpose.SCREENING, Purpose.CALIBRATION, Purpose.SHARING, Purpose.RESEARCH)
@@ -31,7 +34,6 @@ FORM_PAGE = "screening/entry/form.html"
 
 class CodeForm(forms.Form):
     code = forms.CharField(
-        label="Your code",
         max_length=30,
         widget=forms.TextInput(
             attrs={
@@ -49,13 +51,21 @@ class CodeForm(forms.Form):
 @require_http_methods(["GET", "HEAD", "POST"])
 def enter_code(request: HttpRequest) -> HttpResponse:
     def enter(values: dict[str, Any]) -> HttpResponse:
-        link = codes.find(SITTING_LINK, values["code"], address=request.META["REMOTE_ADDR"])
+        try:
+            link = codes.find(SITTING_LINK, values["code"], address=request.META["REMOTE_ADDR"])
+        except Refused:
+            raise Refused(word("code_barred")) from None
         if link is None:
-            raise Refused("This code does not work. Check it, or ask for a new one.", field="code")
+            raise Refused(word("code_wrong"), field="code")
         return _admit(request, link)
 
-    page = FormPage("Type the code from your card", "Go on", template="screening/entry/code.html")
-    return page.respond(request, CodeForm(request.POST or None), enter)
+    with words.speaking(*words.asked_for(request)):
+        form = CodeForm(request.POST or None)
+        form.fields["code"].label = word("code")
+        others = {code: each["pages"]["language"] for code, each in words.LANGUAGES.items()}
+        del others[words.language()]
+        page = FormPage(word("code_title"), word("go_on"), template="screening/entry/code.html")
+        return page.respond(request, form, enter, context={"other_languages": others})
 
 
 @login_not_required
@@ -65,7 +75,8 @@ def open_link(request: HttpRequest, token: str) -> HttpResponse:
     if link is None:
         return passes.closed(request)
     if request.method != "POST" and _must_sign_out(request):
-        return render(request, "screening/entry/hand_over.html")
+        with passes.speaking_for(link.subject_id, request):
+            return render(request, "screening/entry/hand_over.html")
     return _admit(request, link)
 
 
@@ -94,14 +105,17 @@ def withdraw(request: HttpRequest, invitation: Invitation) -> HttpResponse:
         return render(request, "screening/entry/withdrawn.html", context)
 
     context = {"invitation": invitation, "organisation": invitation.organisation}
+    form = LinkWithdrawalForm(invitation.examinee, request.POST or None)
+    _reword(form.fields["purposes"], word("withdraw_for"), words.words("purposes").get)
     return FormPage(
-        "Withdraw consent", "Withdraw", lead="It takes effect at once.", template=FORM_PAGE
-    ).respond(
-        request,
-        LinkWithdrawalForm(invitation.examinee, request.POST or None),
-        submit,
-        context=context,
-    )
+        word("withdraw_title"), word("withdraw"), lead=word("withdraw_lead"), template=FORM_PAGE
+    ).respond(request, form, submit, context=context)
+
+
+def _reword(field: Any, label: str | None, choice_label: Callable[[str], str | None]) -> None:
+    """Put a shared form's labels in the examinee's language. A consent's own text stays."""
+    field.label = label or field.label
+    field.choices = [(value, choice_label(value) or old) for value, old in field.choices]
 
 
 def _must_sign_out(request: HttpRequest) -> bool:
@@ -123,6 +137,9 @@ def _ask_consent(
     examinee = invitation.examinee
     decided = set(examinee.consents.values_list("purpose", flat=True)) - {Purpose.SCREENING}
     form = LinkConsentForm([p for p in ASKED_BY_LINK if p not in decided], request.POST or None)
+    for purpose, field in form.fields.items():
+        label = words.words("purposes").get(purpose)
+        _reword(field, label, lambda answer: word(answer.partition("-")[0]))
 
     def submit(_: object) -> HttpResponse:
         answers = form.answers()
@@ -131,7 +148,9 @@ def _ask_consent(
             return render(request, "screening/entry/declined.html", context)
         return redirect("welcome", invitation.pk)
 
-    page = FormPage("Your consent", "Send my answers", template="screening/entry/consent.html")
+    page = FormPage(
+        word("consent_title"), word("consent_send"), template="screening/entry/consent.html"
+    )
     return page.respond(request, form, submit, context=context)
 
 
@@ -151,15 +170,16 @@ def _confirm_identity(
     request: HttpRequest, invitation: Invitation, context: dict[str, Any]
 ) -> HttpResponse:
     if request.POST.get("me") == "no":
-        response = redirect("start")
+        response = redirect(words.start_url())
         response.delete_cookie(passes.COOKIE)
         return response
     if request.POST.get("me") == "yes":
         device = request.POST.get("device", "")
         try:
             begin(invitation, device=device if device in Device.values else Device.OTHER)
-        except Refused as refusal:
-            context["refusal"] = str(refusal)
+        except Refused:
+            context["refused"] = True
         else:
             return redirect("play", invitation.pk)
+    context["lasts"] = words.words("pages").get(f"lasts_{invitation.test.kind}", "")
     return render(request, "screening/entry/identity.html", context)

@@ -10,7 +10,9 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.utils import translation
 from django.views.decorators.http import require_http_methods
+from django_scopes import scopes_disabled
 
 from records.links import services as links
 from records.models import Link
@@ -18,6 +20,7 @@ from records.organisations.workplace import working_in
 from records.pages.access import View
 from screening.invitations.services import SITTING_LINK
 from screening.models import Invitation
+from screening.player import words
 
 COOKIE = "sitting_pass"
 LASTS_SECONDS = 4 * 3600
@@ -35,8 +38,16 @@ def link_of(request: HttpRequest) -> Link | None:
     return links.still_open(SITTING_LINK, held) if held else None
 
 
-def closed(request: HttpRequest) -> HttpResponse:
-    return render(request, "screening/entry/closed.html", status=410)
+def closed(request: HttpRequest, invitation_id: UUID | None = None) -> HttpResponse:
+    with speaking_for(invitation_id, request):
+        return render(request, "screening/entry/closed.html", status=410)
+
+
+def speaking_for(invitation_id: UUID | None, request: HttpRequest) -> translation.override:
+    """The language of the invitation's test, or the browser's if there is no such invitation."""
+    with scopes_disabled():
+        tests = Invitation.objects.filter(pk=invitation_id).values_list("test__language", flat=True)
+        return words.speaking(*tests, *words.asked_for(request))
 
 
 def with_pass(view: Callable[[HttpRequest, Invitation], HttpResponseBase]) -> View:
@@ -48,11 +59,11 @@ def with_pass(view: Callable[[HttpRequest, Invitation], HttpResponseBase]) -> Vi
     def guarded(request: HttpRequest, pk: UUID, **kwargs: Any) -> HttpResponseBase:
         link = link_of(request)
         if link is None or link.subject_id != pk:
-            return closed(request)
-        with working_in(link.organisation):
+            return closed(request, pk)
+        with working_in(link.organisation), speaking_for(pk, request):
             invitation = Invitation.objects.select_related("examinee", "sitting").get(pk=pk)
             if not invitation.addressee_may_enter:
-                return closed(request)
+                return closed(request, pk)
             return view(request, invitation)
 
     return guarded

@@ -17,6 +17,7 @@ from records.members.roles import require
 from records.models import Member
 from screening.content import Content, Item, Part
 from screening.models import Invitation, Sitting, SubtestAnswers
+from screening.sittings.measures import counts_of
 from screening.sittings.models import Answer
 from screening.sittings.services import sittings_finished
 from screening.versions.publishing import package_of
@@ -61,7 +62,8 @@ def begin(invitation: Invitation, *, device: str) -> Sitting:
         return invitation.sitting
     examinee, today = invitation.examinee, invitation.organisation.today()
     age = exact_age_on(today, examinee.date_of_birth) if examinee.date_of_birth else None
-    form = package_of(invitation.test_id).content.form_for(age) if age is not None else None
+    content = package_of(invitation.test_id).content
+    form = content.form_for(age, invitation.form) if age is not None else None
     if form is None:
         raise Refused("This test has no form for your age. Please tell whoever invited you.")
     invitation.sitting = Sitting.objects.create(
@@ -88,7 +90,8 @@ def deliver(sitting: Sitting, delivered: Sequence[Delivered]) -> dict[str, Answe
     """
     require_consent(sitting.examinee, Purpose.SCREENING)
     sitting.refresh_from_db(fields=["state"])
-    items = _items_of(package_of(sitting.test_id).content, sitting.form)
+    content = package_of(sitting.test_id).content
+    items = _items_of(content, sitting.form)
     kept = answers_of(sitting)
     marked = {each.item: _marked(each, items) for each in reversed(delivered)}
     if sitting.state != Sitting.State.IN_HAND:
@@ -99,12 +102,16 @@ def deliver(sitting: Sitting, delivered: Sequence[Delivered]) -> dict[str, Answe
     fresh = {name: answer for name, answer in marked.items() if name not in kept}
     kept |= fresh
     for subtest in dict.fromkeys(name.partition(".")[0] for name in items if name in fresh):
-        answers = [kept[name] for name in items if name in kept and name.startswith(f"{subtest}.")]
+        own = {name: item for name, (_, item) in items.items() if name.startswith(f"{subtest}.")}
+        answers = [kept[name] for name in own if name in kept]
+        row = SubtestAnswers.of(sitting, subtest, answers)
+        if content.test == "game":
+            row.counts = counts_of(answers, {item.id: item for item in own.values()})
         SubtestAnswers.objects.bulk_create(
-            [SubtestAnswers.of(sitting, subtest, answers)],
+            [row],
             update_conflicts=True,
             unique_fields=["sitting", "subtest"],
-            update_fields=["rows", "mean_score", "median_seconds"],
+            update_fields=["rows", "counts", "mean_score", "median_seconds"],
         )
     if len(kept) == len(items):
         _finish(sitting, by=None)

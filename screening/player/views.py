@@ -1,8 +1,6 @@
 """The player's page, its media, and the address that takes its answers."""
 
-import tomllib
 from datetime import timedelta
-from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -24,13 +22,11 @@ from records.organisations.workplace import working_in
 from records.pages.access import MemberRequest, page
 from screening.invitations import passes
 from screening.models import Invitation, Sitting
-from screening.player import sittings
+from screening.player import sittings, words
 from screening.player.bundle import Bundle, bundle_of, media_response
 from screening.sittings.models import Answer
-from screening.versions.publishing import package_of, playable_tests
+from screening.versions.publishing import built_in_test, package_of
 from screening.versions.views import playable_test
-
-WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 
 # The key can only add answers to one sitting, so it may wait beside them on a shared tablet.
 # It outlasts the link: answers that were given in time must not be lost to a late connection.
@@ -53,7 +49,7 @@ def play(request: HttpRequest, invitation: Invitation) -> HttpResponse:
         bundle_of(sitting.test_id, sitting.form),
         invitation.organisation,
         media_url=reverse("play_media", args=[invitation.pk]),
-        exit_url=reverse("start"),
+        exit_url=words.start_url(),
         sitting={
             "id": str(sitting.pk),
             "key": KEYS.sign(str(sitting.pk)),
@@ -66,7 +62,7 @@ def play(request: HttpRequest, invitation: Invitation) -> HttpResponse:
 def play_media(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     sitting = _in_hand(invitation)
     if sitting is None:
-        return passes.closed(request)
+        return passes.closed(request, invitation.pk)
     return media_response(bundle_of(sitting.test_id, sitting.form).data)
 
 
@@ -124,17 +120,21 @@ def preview(request: MemberRequest, pk: UUID, form: int, media: bool = False) ->
 @login_not_required
 @require_safe
 def sample(request: HttpRequest, media: bool = False) -> HttpResponse:
-    """The demonstration's two-minute sample. Its answers never leave the browser."""
+    """The demonstration's sample of `?test=` in `?lang=`. Its answers never leave the browser."""
     organisation = get_object_or_404(Organisation, is_demonstration=True)
+    asked = {"test": request.GET.get("test", "battery"), "lang": request.GET.get("lang", "en")}
     with working_in(organisation):
-        bundle = bundle_of(playable_tests(organisation)[-1].pk, None)
+        test = built_in_test(organisation, asked["test"], asked["lang"])
+        if test is None:
+            raise Http404
+        bundle = bundle_of(test.pk, None)
     if media:
         return media_response(bundle.data)
     return _player(
         request,
         bundle,
         organisation,
-        media_url=reverse("sample_media"),
+        media_url=reverse("sample_media", query=asked),
         exit_url=reverse("home"),
         sample=True,
     )
@@ -153,5 +153,7 @@ def _time_spent(kept: dict[str, Answer]) -> dict[str, int]:
 def _player(
     request: HttpRequest, bundle: Bundle, organisation: Organisation, **settings: Any
 ) -> HttpResponse:
-    plan = {"test": bundle.test, "places": bundle.places, "words": WORDS, **settings}
-    return render(request, "screening/player.html", {"plan": plan, "organisation": organisation})
+    plan = {"test": bundle.test, "places": bundle.places, **settings}
+    with words.speaking(bundle.test["language"]):
+        context = {"plan": plan | {"words": words.words("player")}, "organisation": organisation}
+        return render(request, "screening/player.html", context)

@@ -66,7 +66,7 @@ class SubtestSummary:
                 answer,
                 hurried,
                 item.question(),
-                item.describe(item.right_response()),
+                item.key(),
                 item.describe(answer.response) if answer.outcome == "answered" else "",
             )
             for answer, hurried in self.answers

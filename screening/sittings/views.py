@@ -11,8 +11,8 @@ from records.errors import Refused
 from records.examinees.models import BACKGROUND_FIELDS
 from records.pages.access import MemberRequest, page
 from records.pages.forms import FormPage
-from screening.models import Sitting
-from screening.sittings import services, summary
+from screening.models import Sitting, TestVersion
+from screening.sittings import measures, services, summary
 
 BackgroundForm = forms.modelform_factory(Sitting, fields=BACKGROUND_FIELDS)
 
@@ -39,10 +39,11 @@ def open_sitting(request: MemberRequest, pk: UUID) -> Sitting:
 
 
 def answers_context(sitting: Sitting) -> dict[str, object]:
+    context: dict[str, object] = {"sitting": sitting, "examinee": sitting.examinee}
+    if sitting.test.kind == TestVersion.Kind.GAME:
+        return context | {"skills": measures.by_skill(sitting)}
     peers = summary.peers_of(sitting)
-    return {
-        "sitting": sitting,
-        "examinee": sitting.examinee,
+    return context | {
         "peers": peers,
         "fewest_peers": summary.FEWEST_PEERS,
         "subtests": summary.summarise(sitting, peers),

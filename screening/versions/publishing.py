@@ -45,10 +45,15 @@ def package_of(test_id: UUID) -> Package:
 def playable_tests(organisation: Organisation) -> list[TestVersion]:
     """The tests that can be given, newest first. A built-in one is published on first use."""
     for folder, content in _built_in():
-        test = find_test(_name(content), language_code(content.language))
-        if test is None or not (test.playable or _conflicts(test, content)):
-            _publish(organisation, folder, content)
+        _published(organisation, folder, content)
     return list(TestVersion.objects.exclude(content_file="").order_by("-created_at"))
+
+
+def built_in_test(organisation: Organisation, kind: str, language: str) -> TestVersion | None:
+    for folder, content in _built_in():
+        if (content.test, content.language) == (kind, language):
+            return _published(organisation, folder, content)
+    return None
 
 
 def reserve_built_in(organisation: Organisation, name: str) -> None:
@@ -73,8 +78,8 @@ def upload_version(archive: Path, *, by: Member) -> TestVersion:
                 len(found) > FAULTS_SHOWN
             )
             raise Refused(" ".join(found[:FAULTS_SHOWN]) + more, field="file")
-        if content.test != "battery":
-            raise Refused("Only a battery can be loaded.", field="file")
+        if content.test not in ("battery", "game"):
+            raise Refused("Only a battery or a game can be loaded.", field="file")
         taken = find_test(_name(content), language_code(content.language))
         if taken and (taken.playable or _conflicts(taken, content)):
             raise Refused(
@@ -90,13 +95,20 @@ def _built_in() -> list[tuple[Path, Content]]:
     return [(folder, load(folder)) for folder in built_in_folders()]
 
 
+def _published(organisation: Organisation, folder: Path, content: Content) -> TestVersion:
+    test = find_test(_name(content), language_code(content.language))
+    if test is None or not (test.playable or _conflicts(test, content)):
+        return _publish(organisation, folder, content)
+    return test
+
+
 def _name(content: Content) -> str:
     return f"{content.title[:88]}, version {content.version}"
 
 
 def _conflicts(imported: TestVersion, content: Content) -> bool:
     """A test that a model file brought in by name can be given content only if its items fit."""
-    return not set(imported.items) <= content.columns().keys()
+    return imported.kind != content.test or not set(imported.items) <= content.columns().keys()
 
 
 def _publish(

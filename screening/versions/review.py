@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from screening.content import Item, Part, Section
+from screening.content.exercises import EXERCISES
 from screening.content.media import shown_clip
 from screening.models import ItemFlag, TestVersion
 
@@ -17,10 +18,6 @@ class ItemView:
     @property
     def shown(self) -> dict[str, Any]:
         return self.item.shown()
-
-    @property
-    def key(self) -> str:
-        return self.item.describe(self.item.right_response())
 
     @property
     def feedback_clip(self) -> str:
@@ -41,6 +38,12 @@ class PartView:
     @property
     def instructions_clip(self) -> str:
         return shown_clip(self.part.instructions)
+
+
+def heading_of(section: Section) -> str:
+    """What staff call a section. Its title is for examinees."""
+    exercises = (f"{each.number}. {each.title}" for each in EXERCISES if each.name == section.name)
+    return next(exercises, section.name.capitalize())
 
 
 def section_view(test: TestVersion, section: Section) -> list[PartView]:

@@ -16,7 +16,7 @@ from records.pages.forms import FormPage, at_most
 from screening.models import ItemFlag, TestVersion
 from screening.player.bundle import media_response
 from screening.versions import publishing, services
-from screening.versions.review import section_view
+from screening.versions.review import heading_of, section_view
 
 
 class VersionForm(forms.Form):
@@ -43,9 +43,11 @@ def test_list(request: MemberRequest) -> HttpResponse:
 def test_items(request: MemberRequest, pk: UUID) -> HttpResponse:
     test = get_object_or_404(TestVersion, pk=pk)
     flags = list(test.open_flags().select_related("raised_by"))
+    content = publishing.package_of(pk).content if test.playable else None
     context = {
         "test": test,
-        "content": publishing.package_of(pk).content if test.playable else None,
+        "content": content,
+        "sections": content and [(heading_of(section), section) for section in content.sections],
         "approvals": test.approvals.select_related("approved_by"),
         "flags": flags,
         "unapproved": len(set(test.items) - test.approved_items() - {flag.item for flag in flags}),
@@ -60,13 +62,16 @@ def section_items(request: MemberRequest, pk: UUID, name: str) -> HttpResponse:
     names = [section.name for section in content.sections]
     if name not in names:
         raise Http404
-    place = names.index(name)
+    section, *later = content.sections[names.index(name) :]
     context = {
         "test": test,
         "content": content,
-        "section": content.sections[place],
-        "parts": section_view(test, content.sections[place]),
-        "following": next(iter(content.sections[place + 1 :]), None),
+        "section": section,
+        "heading": heading_of(section),
+        "given_in": {form for item in section.items for form in item.forms},
+        "parts": section_view(test, section),
+        "following": later and later[0],
+        "following_heading": later and heading_of(later[0]),
     }
     return render(request, "screening/section.html", context)
 

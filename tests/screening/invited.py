@@ -7,13 +7,13 @@ from django.test import Client
 from screening.invitations.services import invite
 from screening.player.sittings import begin
 from screening.player.views import KEYS
-from screening.versions.publishing import package_of, playable_tests
+from screening.versions.publishing import built_in_test, package_of
 from tests.visiting import url
 
 
 class Invited:
-    def __init__(self, clinic, examinee=None, **options):
-        self.test = playable_tests(clinic.organisation)[0]
+    def __init__(self, clinic, examinee=None, kind="battery", language="en", **options):
+        self.test = built_in_test(clinic.organisation, kind, language)
         self.examinee = examinee or clinic.register()
         self.ways = invite(self.examinee, self.test, **options, by=clinic.staff)
         self.invitation = self.ways.invitation

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from screening.models import TestVersion
 from screening.versions import services
-from screening.versions.publishing import package_of, playable_tests
+from screening.versions.publishing import built_in_test, package_of, playable_tests
 from tests.visiting import Visitor, text_of, url
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def battery(clinic):
-    return playable_tests(clinic.organisation)[0]
+    return built_in_test(clinic.organisation, "battery", "en")
 
 
 def load_edited(clinic, battery, edit):
@@ -62,14 +62,14 @@ def test_a_flagged_item_is_not_approved_until_the_flag_is_cleared(clinic, batter
 
 def test_an_own_version_is_a_separate_test_and_is_offered_first(clinic, battery):
     assert "Your version is published" in load_edited(clinic, battery, renumbered)
-    ours, built_in = playable_tests(clinic.organisation)
+    ours, *_, built_in = playable_tests(clinic.organisation)
     assert (ours.name, built_in) == ("Lexiscope battery, version ours", battery)
     assert package_of(ours.pk).media == package_of(battery.pk).media
 
 
 def test_a_published_version_cannot_be_replaced(clinic, battery):
     assert "never changes" in load_edited(clinic, battery, lambda name, data: data)
-    assert TestVersion.objects.count() == 1
+    assert TestVersion.objects.filter(kind="battery").count() == 1
 
 
 def test_a_version_without_its_recordings_is_refused(clinic, battery):
@@ -77,7 +77,7 @@ def test_a_version_without_its_recordings_is_refused(clinic, battery):
         return None if name.endswith(".mp3") else renumbered(name, data)
 
     assert "the recording is missing" in load_edited(clinic, battery, silent)
-    assert TestVersion.objects.count() == 1
+    assert TestVersion.objects.filter(kind="battery").count() == 1
 
 
 def test_an_import_cannot_add_items_to_a_published_test(clinic, battery):

@@ -3,6 +3,7 @@ from typing import Annotated, Protocol, TypeVar
 
 from msgspec import Meta
 
+from screening.content.exercises import Counts
 from screening.content.fields import Strict
 from screening.content.media import Json
 
@@ -38,6 +39,10 @@ class BaseItem(Strict, frozen=True, kw_only=True, tag_field="type"):
         """The score, from 0 to 1. Raises `ValueError` for a response of the wrong shape."""
         raise NotImplementedError
 
+    def counts(self, response: object) -> Counts:
+        """The clicks, hits and misses in a response, for a type that a game can use."""
+        raise NotImplementedError
+
     def describe(self, response: object) -> str:
         """What the examinee answered, for a rater."""
         raise NotImplementedError
@@ -45,6 +50,10 @@ class BaseItem(Strict, frozen=True, kw_only=True, tag_field="type"):
     def question(self) -> str:
         """What was asked, for a rater."""
         raise NotImplementedError
+
+    def key(self) -> str:
+        """The right answer, for a rater."""
+        return self.describe(self.right_response())
 
     def right_response(self) -> object:
         raise NotImplementedError

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from screening.content.exercises import Counts
 from screening.content.fields import Strict, Symbol, Words
 from screening.content.items.base import GAP_MS, BaseItem, Chance, pick
 from screening.content.media import Json, shown_clip, shown_symbol
@@ -63,6 +64,10 @@ class Choice(BaseItem, frozen=True, kw_only=True, tag="choice"):
 
     def mark(self, response: object) -> float:
         return float(self._chosen(response) == self.answer)
+
+    def counts(self, response: object) -> Counts:
+        hits = int(self.mark(response))
+        return Counts(1, hits, 1 - hits)
 
     def describe(self, response: object) -> str:
         return self._chosen(response).removesuffix(".svg")

@@ -32,10 +32,10 @@ class Typed(BaseItem, frozen=True, kw_only=True, tag="typed"):
         }
 
     def mark(self, response: object) -> float:
-        return float(_plain(_text(response)) in map(_plain, self.answers))
+        return float(plain(typed_text(response)) in map(plain, self.answers))
 
     def describe(self, response: object) -> str:
-        return _text(response).strip() or "(nothing typed)"
+        return typed_text(response).strip() or "(nothing typed)"
 
     def question(self) -> str:
         return " ".join(self.say) if self.every_ms else " / ".join(dict.fromkeys(self.say))
@@ -45,7 +45,7 @@ class Typed(BaseItem, frozen=True, kw_only=True, tag="typed"):
 
     def wrong_response(self, rng: Chance) -> str:
         """The answer with one character left out or doubled, or with two neighbours swapped."""
-        right = _plain(self.answers[0])
+        right = plain(self.answers[0])
         slips = [""] if len(right) == 1 else []
         for i in range(1, len(right)):
             slips.append(right[:i] + right[i + 1 :])
@@ -60,13 +60,13 @@ class Typed(BaseItem, frozen=True, kw_only=True, tag="typed"):
     def faults(self) -> Iterator[str]:
         typable = str.isdecimal if self.keys == "digits" else str.isalpha
         for answer in self.answers:
-            if not typable(_plain(answer)):
+            if not typable(plain(answer)):
                 yield f'the answer "{answer}" cannot be typed with {self.keys} alone'
             if len(answer) > LONGEST_RESPONSE:
                 yield f"an answer is longer than {LONGEST_RESPONSE} characters"
 
 
-def _text(response: object) -> str:
+def typed_text(response: object) -> str:
     if not isinstance(response, str) or len(response) > LONGEST_RESPONSE:
         raise ValueError(f"expected text of up to {LONGEST_RESPONSE} characters")
     # PostgreSQL cannot store a null character, nor UTF-8 half a surrogate pair.
@@ -75,5 +75,5 @@ def _text(response: object) -> str:
     return response
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())

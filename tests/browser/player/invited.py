@@ -6,18 +6,22 @@ from tests.browser.player.battery import CONTENT, all_right
 
 
 class Invited:
-    def __init__(self, site, *, age=7.5, name="Robin Example", consented=True):
-        self.site, self.name, self.form = site, name, CONTENT.form_for(age).name
+    def __init__(
+        self, site, *, age=7.5, name="Robin Example", consented=True, content=CONTENT, form=""
+    ):
+        self.site, self.name, self.form = site, name, content.form_for(age, form).name
+        self.content = content
         self.id, self.link, self.code, self.case = site.run(
             """
             from demo import accounts, cases
             from screening.invitations.services import invite
-            from screening.versions.publishing import playable_tests
+            from screening.versions.publishing import built_in_test
             cases.register(key, cases.Case(name, age, profile=(5,) * 6 if consented else ()))
             examinee = Examinee.objects.get(external_id=key)
             ways = invite(
                 examinee,
-                playable_tests(organisation)[-1],
+                built_in_test(organisation, kind, language),
+                form=form,
                 guardianship=None if consented else examinee.guardianships.first(),
                 by=accounts.member("staff"),
             )
@@ -25,6 +29,9 @@ class Invited:
             """,
             key=uuid4().hex[:12],
             name=name,
+            kind=content.test,
+            language=content.language,
+            form=form,
             age=age + 0.01,  # never a day short of a birthday
             consented=consented,
         )
@@ -45,7 +52,7 @@ class Invited:
     def with_only(self, left, script=None):
         """Begin the sitting, and answer on the server every item but these."""
         script = script or all_right()
-        self.arranged = CONTENT.columns(self.form).keys() - set(left)
+        self.arranged = self.content.columns(self.form).keys() - set(left)
         self.run(
             """
             from screening.player.sittings import Delivered, begin, deliver
@@ -66,7 +73,7 @@ class Invited:
         """)
         stored = dict(rows)
         assert len(stored) == len(rows), "An item is stored twice."
-        order = CONTENT.columns()
+        order = self.content.columns()
         return {name: stored[name] for name in order if name in stored.keys() - self.arranged}
 
     def marks(self):

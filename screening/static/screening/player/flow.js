@@ -1,4 +1,5 @@
 // The order of events in a test: welcome, sound check, then each part's practice and items.
+import { fuelBar } from "./journey.js";
 import { clipsOf, Interrupted, trial } from "./trial.js";
 
 const HEARD_IN_A_ROW = 3;
@@ -97,7 +98,9 @@ export class Flow {
       ranOut = answer.outcome === "not_reached";
       this.record.add(answer);
     }
-    if (ranOut) await this.#say("time-up", { title: section.title, ...this.test.wording.time_up });
+    const { cheers, time_up } = this.test.wording;
+    if (cheers.length) await this.stage.reward(cheers[place.number % cheers.length], this.signal);
+    else if (ranOut && time_up) await this.#say("time-up", { title: section.title, ...time_up });
   }
 
   async #giveItem(item, part, name, title, leftMs) {
@@ -110,10 +113,19 @@ export class Flow {
       limitMs: part.item_seconds * 1000,
       leftMs,
       replay: part.replay,
+      gauge: this.#gauge(item, part, leftMs),
     };
     const { outcome, response, ms, spentMs } = await this.#show(item, settings);
     const answer = { item: name, outcome, spent_ms: spentMs };
     return outcome === "answered" ? { ...answer, response, ms: seenBefore ? null : ms } : answer;
+  }
+
+  /** In a game, the clock of a round or of a whole exercise is on show. */
+  #gauge(item, part, leftMs) {
+    if (!this.stage.journey) return null;
+    if (part.part_seconds) return fuelBar(leftMs, part.part_seconds * 1000);
+    const roundMs = part.item_seconds * 1000;
+    return item.type === "round" ? fuelBar(roundMs, roundMs) : null;
   }
 
   async #introduce(section, part, place, fromTheStart) {
@@ -176,7 +188,8 @@ export class Flow {
         return lostMs === null ? result : { ...result, ms: null, spentMs: result.spentMs + lostMs };
       } catch (error) {
         if (!(error instanceof Interrupted)) throw error;
-        lostMs += error.spentMs;
+        // A game counts what is done in the time, so time lost to a pause would look like weakness.
+        lostMs += this.test.test === "game" ? 0 : error.spentMs;
         await this.#say("paused", { title: this.words.paused, text: this.words.paused_text });
       }
     }
@@ -193,6 +206,9 @@ export class Flow {
 }
 
 function isRight(response, right) {
-  const plain = (value) => JSON.stringify(value)?.toLowerCase().replaceAll(" ", "");
+  const plain = (value) =>
+    JSON.stringify(value?.made ?? value)
+      ?.toLowerCase()
+      .replaceAll(" ", "");
   return plain(response) === plain(right);
 }

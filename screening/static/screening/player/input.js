@@ -2,6 +2,8 @@
 
 // Within this, a second tap is a slip of the finger.
 export const DOUBLE_TAP_MS = 300;
+// Nobody responds sooner (Luce 1986, Response Times), so the press was meant for something else.
+export const SOONEST_MS = 100;
 
 const PRESSING_KEYS = ["Enter", " "];
 const FIRST = { capture: true };

@@ -1,6 +1,7 @@
 // The player's entry: load, run the test, and see the answers safely to the server.
 import { button, element } from "./dom.js";
 import { Flow } from "./flow.js";
+import { Journey } from "./journey.js";
 import { Media } from "./media.js";
 import { Kept, Unkept } from "./record.js";
 import { Stage } from "./stage.js";
@@ -9,7 +10,10 @@ const plan = JSON.parse(document.querySelector("#plan").textContent);
 const { words } = plan;
 const page = new AbortController();
 const media = new Media(plan.places);
-const stage = new Stage(words, media, () => document.dispatchEvent(new Event("silenced")));
+const sections = plan.test.sections.filter(({ name }) => !plan.only || name === plan.only);
+const journey = plan.test.test === "game" && sections.length ? new Journey(sections, words) : null;
+const stage = new Stage(words, media, journey, () => document.dispatchEvent(new Event("silenced")));
+document.body.classList.add(plan.test.test);
 const record = plan.sitting ? new Kept(plan.sitting, stop) : new Unkept();
 
 const said = (text, attributes) => element("p", { class: "said", ...attributes }, text);
@@ -33,13 +37,14 @@ async function finish() {
     if (!record.finished) return location.reload();
   }
   const way = exit(plan.sitting ? words.next_person : words.leave);
-  stage.cheer(
+  const view = stage.cheer(
     "finished",
     words.finished,
     said(ending.text),
     said(plan.sitting ? words.sent : ""),
     way,
   );
+  if (journey) view.firstChild.replaceWith(journey.end());
 }
 
 // On a shared tablet, Back must not bring the last examinee's sitting out of the browser's cache.

@@ -4,6 +4,7 @@ import { element } from "./dom.js";
 
 const DECODED_KEPT = 40;
 const WAKING_MS = 2000;
+const BLIP_SECONDS = 0.08;
 
 export class Media {
   #places;
@@ -65,6 +66,18 @@ export class Media {
     } finally {
       source.stop(signal.aborted ? 0 : this.#context.currentTime + 0.1);
     }
+  }
+
+  /** A soft pop, the same for a right tap as for a wrong one. */
+  blip() {
+    const now = this.#context.currentTime;
+    const tone = new OscillatorNode(this.#context, { frequency: 420 });
+    const volume = new GainNode(this.#context);
+    tone.frequency.linearRampToValueAtTime(700, now + BLIP_SECONDS);
+    volume.gain.setValueAtTime(0.06, now).linearRampToValueAtTime(0, now + BLIP_SECONDS);
+    tone.connect(volume).connect(this.#context.destination);
+    tone.start();
+    tone.stop(now + BLIP_SECONDS);
   }
 
   /** Play clips with a gap between them, or at a fixed pace. */

@@ -3,11 +3,14 @@ import { sleep, until, within } from "./clock.js";
 import { button, element, fill, icon } from "./dom.js";
 
 const SETTLING_MS = 500;
+const REWARD_MS = 1200;
 
 export class Stage {
   #root = document.querySelector("#stage");
 
-  constructor(words, media, onSilenced) {
+  /** Only a game has a `journey`. */
+  constructor(words, media, journey, onSilenced) {
+    this.journey = journey;
     this.words = words;
     this.media = media;
     this.onSilenced = onSilenced;
@@ -37,6 +40,12 @@ export class Stage {
     return view;
   }
 
+  /** A star for an exercise that is over, however it went. It goes when its words are said. */
+  async reward({ text, audio }, signal) {
+    this.notice("cheer", text).prepend(element("div", { class: "star" }));
+    await Promise.all([this.media.say(audio, signal).catch(() => {}), sleep(REWARD_MS, signal)]);
+  }
+
   /**
    * A message, spoken if it has a recording, and a button. With `heard`, the button waits for the
    * recording's end, so that nobody starts a task without its instructions.
@@ -46,7 +55,7 @@ export class Stage {
     const again = audio && button("quiet", icon("sound"), this.words.listen_again);
     this.show(
       screen,
-      place && this.#progress(place),
+      place ? (this.journey?.map(place) ?? this.#progress(place)) : this.journey?.sky(),
       element("h1", {}, title),
       text && element("p", { class: "said" }, text),
       element("div", { class: "buttons" }, again, next),

@@ -1,19 +1,18 @@
 // One showing of one item: present it, start the clock, and wait for an answer or the limit.
 import { nextFrame, sleep, until, within } from "./clock.js";
 import { button, element, icon } from "./dom.js";
+import { SOONEST_MS } from "./input.js";
 import { ITEM_TYPES } from "./items/index.js";
 
 // A blank between items, so that a double tap cannot answer the next one.
 const BLANK_MS = 300;
-// Nobody responds sooner (Luce 1986, Response Times), so the press was meant for something else.
-const SOONEST_MS = 100;
 
 export class Interrupted extends Error {
   spentMs = 0;
 }
 
 export function clipsOf(item) {
-  return ITEM_TYPES[item.type].clips(item);
+  return ITEM_TYPES[item.type].clips?.(item) ?? [];
 }
 
 /**
@@ -22,7 +21,7 @@ export function clipsOf(item) {
  * A pause, a hidden tab or lost sound rejects with `Interrupted`.
  */
 export async function trial(stage, item, settings, signal) {
-  const { name, title, practice } = settings;
+  const { name, title, practice, gauge } = settings;
   const showing = within(signal);
   const interruption = new Interrupted();
   const interrupt = () => showing.abort(interruption);
@@ -41,6 +40,7 @@ export async function trial(stage, item, settings, signal) {
     element("h1", { class: "unseen" }, title),
     practice && element("p", { class: "badge" }, stage.words.practice),
     area,
+    gauge,
     pause,
   );
   view.dataset.item = name;

@@ -1,19 +1,15 @@
 // Mark every target in a grid.
 import { button, element, fill, icon } from "../dom.js";
 import { DOUBLE_TAP_MS, onKey, onPress } from "../input.js";
+import { steerByArrows } from "./arrows.js";
 
 // Sooner than this, an empty answer is a second press of the last grid's button.
 const LOOKED_MS = 1000;
-
-export function clips() {
-  return [];
-}
 
 export async function present(item, { area, media, words }, signal) {
   const cells = item.cells.map((symbol, index) => {
     const cell = button("cell", media.symbol(symbol, fill(words.picture, { number: index + 1 })));
     cell.setAttribute("aria-pressed", "false");
-    cell.tabIndex = index ? -1 : 0;
     return cell;
   });
   const grid = element("div", { class: "grid", role: "group", "aria-label": words.grid }, ...cells);
@@ -29,7 +25,6 @@ export async function present(item, { area, media, words }, signal) {
   );
 
   const marked = () => cells.flatMap((cell, index) => (isMarked(cell) ? [index] : []));
-  const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -item.columns, ArrowDown: item.columns };
   return {
     accept(answer) {
       const shownAt = performance.now();
@@ -38,11 +33,10 @@ export async function present(item, { area, media, words }, signal) {
       };
       for (const cell of cells) onPress(cell, toggler(cell), signal);
       onPress(done, finish, signal);
+      steerByArrows(cells, item.columns, signal);
       onKey(({ key, timeStamp, target }) => {
-        const here = cells.indexOf(target);
-        if (key in steps) cells[here < 0 ? 0 : here + steps[key]]?.focus();
-        else if (key === "Enter" && (here >= 0 || !target.closest("button"))) finish(timeStamp);
-        else return false;
+        if (key !== "Enter" || target.closest("button:not(.cell)")) return false;
+        finish(timeStamp);
         return true;
       }, signal);
     },

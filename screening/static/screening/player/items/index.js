@@ -1,5 +1,5 @@
 // The item types. Each has:
-//   clips(item)                              the recordings to decode ahead
+//   clips(item)                              optional: the recordings to decode ahead
 //   present(item, {area, media, words}, signal)
 //     shows the item, and resolves when the clock should start, with
 //     accept(answer)   begin taking input, and call answer(response, timeStamp)
@@ -8,6 +8,11 @@
 //     replay()         optional: play the item again. Its button goes in the `.extras` element.
 import * as choice from "./choice.js";
 import * as find from "./find.js";
+import * as order from "./order.js";
+import * as round from "./round.js";
+import * as split from "./split.js";
+import * as spot from "./spot.js";
 import * as typed from "./typed.js";
+import * as write from "./write.js";
 
-export const ITEM_TYPES = { choice, find, typed };
+export const ITEM_TYPES = { choice, find, order, round, split, spot, typed, write };

@@ -3,10 +3,7 @@ import { button, element, icon } from "../dom.js";
 import { onKey, onPress } from "../input.js";
 import { listen } from "./listening.js";
 
-const KEYBOARDS = {
-  digits: { rows: ["12345", "67890"], allows: /^\d$/ },
-  letters: { rows: ["qwertyuiop", "asdfghjkl", "zxcvbnm"], allows: /^\p{L}$/u },
-};
+const ALLOWED = { digits: /^\d$/, letters: /^\p{L}$/u };
 
 export function clips(item) {
   return item.audio;
@@ -15,7 +12,7 @@ export function clips(item) {
 export async function present(item, stage, signal) {
   const { area, media, words } = stage;
   await listen(item, stage, signal);
-  const { rows, allows } = KEYBOARDS[item.keys];
+  const [rows, allows] = [words.keyboards[item.keys], ALLOWED[item.keys]];
   const line = element("output", { class: "line", "aria-label": words.your_answer });
   const erase = button("quiet", icon("back"), words.delete);
   const done = button("go", words.done, icon("yes"));
@@ -25,10 +22,13 @@ export async function present(item, stage, signal) {
   const keyboard = element("div", { class: `keyboard ${item.keys}` }, ...keys);
   area.replaceChildren(line, keyboard, element("div", { class: "extras" }, erase, done));
 
+  let presses = 0;
   const type = (key) => {
+    presses++;
     if (line.value.length < item.max_length) line.value += key.toLowerCase();
   };
   const back = () => {
+    presses++;
     line.value = [...line.value].slice(0, -1).join("");
   };
   return {
@@ -48,6 +48,7 @@ export async function present(item, stage, signal) {
         return true;
       }, signal);
     },
+    presses: () => presses,
     draft: () => line.value || undefined,
     replay: () => media.sayAll(item.audio, item, signal),
   };
