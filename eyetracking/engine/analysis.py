@@ -5,10 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eyetracking.engine.events import IDLE, Fixations, find_fixations, reading_span
+from eyetracking.engine.events import (
+    IDLE,
+    SKIPPED,
+    Fixations,
+    find_fixations,
+    reading_span,
+    sample_period,
+)
 from eyetracking.engine.gaze import Gaze, Trial
 from eyetracking.engine.measures import MEASURES, reading_measures
-from eyetracking.engine.scores import LONG_GAP, RATES, Increments, score_trial
+from eyetracking.engine.scores import RATES, Increments, score_trial
 
 SHORTEST_TRIAL = 5.0
 MOST_LOST = 0.25
@@ -112,11 +119,9 @@ def _analyse_trial(trial: Trial) -> TrialAnalysis:
 def _rate_and_loss(trial: Trial) -> tuple[float | None, float]:
     """Some trackers write no row for a lost sample, so a gap short of a pause counts as lost."""
     valid = int(np.count_nonzero(np.isfinite(trial.x) & np.isfinite(trial.y)))
-    steps = np.diff(trial.seconds)
-    regular = steps[steps <= LONG_GAP]
-    if not regular.any():
-        regular = steps
-    rate = regular.size / float(regular.sum()) if regular.any() else None
-    gaps = steps[(steps > LONG_GAP) & (steps < IDLE)]
-    unwritten = max(float(gaps.sum()) * rate - gaps.size, 0) if rate else 0
-    return rate, 1 - valid / (trial.seconds.size + unwritten) if valid else 1.0
+    period, steps = sample_period(trial.seconds), np.diff(trial.seconds)
+    unwritten = 0.0
+    if period:
+        unwritten = float((steps[(steps > SKIPPED * period) & (steps < IDLE)] / period - 1).sum())
+    lost = 1 - valid / (trial.seconds.size + unwritten) if valid else 1.0
+    return 1 / period if period else None, lost

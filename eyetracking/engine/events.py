@@ -14,9 +14,10 @@ from psychometrics.engine.arrays import Flags, Floats, Integers
 
 WORKING_RATE = 60  # much faster trackers are averaged down to this
 NOISES = 4  # a saccade's step is this many times the median step around it
-SMALLEST = 0.25  # and this share of the typical forward saccade
+SMALLEST = 0.2  # and this share of the typical forward saccade
 SHORTEST_FIXATION = 0.055
-IDLE = 2.0  # seconds without a saccade
+SKIPPED = 2.5  # a step this many times the usual one has skipped samples
+IDLE = 1.999  # seconds without a saccade: just under 2, so that a clock's rounding decides nothing
 
 
 @dataclass(frozen=True)
@@ -40,27 +41,36 @@ class Trace:
         middle = np.clip(raw[1:-1], np.minimum(raw[:-2], raw[2:]), np.maximum(raw[:-2], raw[2:]))
         self.x[1:-1] = np.where(self.gaps[:-1] | self.gaps[1:], raw[1:-1], middle)
         self.steps = np.where(self.gaps, 0, np.diff(self.x))
-        self.period = float(np.median(np.diff(self.seconds))) if self.steps.size else 1.0
+        self.period = sample_period(self.seconds) or 1.0
         self.clear = self._clear(np.abs(np.diff(raw)))
 
     def _clear(self, raw_steps: Floats) -> Flags:
         """Steps that stand out from the second around them, so noisy idle gaze has none."""
-        reach = int(np.clip(round(0.5 / self.period), 2, WORKING_RATE))
-        around, sizes = np.pad(NOISES * raw_steps, reach), np.abs(self.steps)
+        reach = int(np.clip(0.505 / self.period, 2, WORKING_RATE))
+        sizes = np.abs(self.steps)
+        around = np.pad(NOISES * raw_steps, reach, "symmetric" if sizes.size else "constant")
         beaten = sum(sizes > around[shift : shift + sizes.size] for shift in range(2 * reach + 1))
         return (beaten > reach) & (sizes > FINE_ROUNDING)
 
     def typical_saccade(self, first: int = 0, last: int | None = None) -> float:
-        """The median forward step between two samples' positions, or infinity without any."""
-        steps = np.where(self.clear, self.steps, 0)[first:last]
+        """The middling forward step between two samples' positions, or infinity without any."""
+        part = slice(first, last)
+        seconds, x = self.seconds[part], self.x[part]
+        steps = np.where(self.clear, self.steps, 0)[part][: x.size - 1]
         edged = np.pad(steps, 1)
-        peaks = np.sort(steps[(steps > 0) & (steps >= edged[:-2]) & (steps > edged[2:])])
-        if not peaks.size:
+        peaks = np.flatnonzero((steps > 0) & (steps >= edged[:-2]) & (steps > edged[2:]))
+        # The largest steps that further ones follow set the scale. A glitch has no such sequel,
+        # and a still eye's flicker in the last digit stays small however long it lasts.
+        later = seconds.searchsorted(seconds[peaks] + IDLE / 2, "right") - 1
+        sizes = steps[peaks]
+        furthest = np.maximum.reduceat(x, np.column_stack((peaks, later)).ravel())[::2]
+        climbing = np.sort(sizes[furthest - x[peaks] > 1.7 * sizes])[-5:]
+        if not climbing.size:
             return np.inf
-        # A coarse tracker flickers by its last digit: often, but over little of the distance.
-        travelled = peaks.cumsum()
-        bulk = peaks[travelled.searchsorted(travelled[-1] / 2)]
-        return float(np.median(peaks[peaks > bulk / 10]))
+        sizes = np.sort(sizes[sizes > np.median(climbing) / 12])
+        # Unweighted, many tremors could outvote the reading; weighted by size, a few glances away.
+        weights = np.sqrt(sizes).cumsum()
+        return float(sizes[weights.searchsorted(weights[-1] / 2)])
 
     def saccades(self, typical: float) -> tuple[Integers, Integers]:
         """The samples at which each saccade takes off and lands."""
@@ -80,16 +90,18 @@ def reading_span(trial: Trial) -> tuple[float, float] | None:
     """
     trace = Trace(trial)
     first, last = 0, trace.seconds.size
-    # Each round takes its measure from the last round's reading alone, and so forgets the rest.
-    for _ in range(3):
-        typical = trace.typical_saccade(first, last)
+    # The second round takes its measure from the reading alone, and so forgets the rest.
+    for _ in range(2):
+        typical = trace.typical_saccade(first, last + 1)
         off, on = trace.saccades(typical)
         leap, rise = trace.x[on] - trace.x[off], np.abs(trace.y[on] - trace.y[off])
-        forward = (leap > typical / 2) & (leap < 4 * typical) & (rise < leap)
+        forward = (leap > 2 * SMALLEST * typical) & (leap < 4 * typical) & (rise < leap)
         soon = trace.seconds[off[1:]] - trace.seconds[on[:-1]] < IDLE / 2
         pairs = np.flatnonzero(forward[:-1] & forward[1:] & soon)
-        if pairs.size < 2:
+        near = np.diff(trace.seconds[off[pairs]]) < 3 * IDLE  # one pair alone may be chance
+        if not near.any():
             return None
+        pairs = pairs[np.r_[near, False] | np.r_[False, near]]
         first, last = int(off[pairs[0]]), int(on[pairs[-1] + 1])
     return float(trace.seconds[first]), float(trace.seconds[last])
 
@@ -117,11 +129,22 @@ def find_fixations(trial: Trial) -> Fixations:
     return Fixations(start, end, means(trace.x), means(trace.y), leap[last])
 
 
+def sample_period(seconds: Floats) -> float | None:
+    """The mean step apart from gaps. The median alone is unsteady when steps alternate."""
+    steps = np.diff(seconds)
+    if not steps.any():
+        return None
+    return float(steps[steps < SKIPPED * np.median(steps[steps > 0])].mean())
+
+
 def _working_samples(trial: Trial) -> tuple[Floats, Floats, Floats]:
+    """Valid samples at distinct times, without the ends where the gaze stands quite still."""
     valid = np.isfinite(trial.x) & np.isfinite(trial.y)
-    seconds, x, y = trial.seconds[valid], trial.x[valid], trial.y[valid]
-    if seconds.size < 2:
-        return seconds, x, y
+    moves = np.abs(np.diff(trial.x[valid])) > FINE_ROUNDING
+    if not moves.any():
+        return np.empty(0), np.empty(0), np.empty(0)
+    part = slice(moves.argmax(), moves.size + 1 - moves[::-1].argmax())
+    seconds, x, y = trial.seconds[valid][part], trial.x[valid][part], trial.y[valid][part]
     steps = np.diff(seconds)
     fast = np.count_nonzero(steps < 1 / (1.5 * WORKING_RATE)) > steps.size / 2
     moves_on = np.diff(np.floor(seconds * WORKING_RATE + 0.01)) > 0 if fast else steps > 0
