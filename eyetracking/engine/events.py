@@ -30,6 +30,12 @@ class Fixations:
     y: Floats
     leap: Floats
 
+    @property
+    def clock(self) -> Floats:
+        """The reading time by each fixation's end: saccades and blinks count, and pauses do not."""
+        between = self.start - np.r_[self.start[:1], self.end[:-1]]
+        return np.cumsum(self.end - self.start + np.where(between < IDLE / 2, between, 0))
+
 
 class Trace:
     """A trial's valid samples, with single-sample spikes removed."""
@@ -98,10 +104,8 @@ def reading_span(trial: Trial) -> tuple[float, float] | None:
         forward = (leap > 2 * SMALLEST * typical) & (leap < 4 * typical) & (rise < leap)
         soon = trace.seconds[off[1:]] - trace.seconds[on[:-1]] < IDLE / 2
         pairs = np.flatnonzero(forward[:-1] & forward[1:] & soon)
-        near = np.diff(trace.seconds[off[pairs]]) < 3 * IDLE  # one pair alone may be chance
-        if not near.any():
+        if pairs.size < 2:
             return None
-        pairs = pairs[np.r_[near, False] | np.r_[False, near]]
         first, last = int(off[pairs[0]]), int(on[pairs[-1] + 1])
     return float(trace.seconds[first]), float(trace.seconds[last])
 

@@ -34,16 +34,16 @@ MEASURES = {
 
 def reading_measures(trials: Sequence[Fixations]) -> dict[str, float]:
     """The measures of several trials' fixations together. Empty without a forward saccade."""
-    trials = [trial for trial in trials if np.any(trial.leap > 0) and np.ptp(trial.x) > 0]
+    trials = [trial for trial in trials if np.any(trial.leap > 0) and _width(trial) > 0]
     if not trials:
         return {}
     durations = np.concatenate([trial.end - trial.start for trial in trials])
-    leaps = [trial.leap / np.ptp(np.percentile(trial.x, [5, 95])) for trial in trials]
+    leaps = [trial.leap / _width(trial) for trial in trials]
     sweeps = [_return_sweeps(leap) for leap in leaps]
     leap, sweeping = np.concatenate(leaps), np.concatenate(sweeps)
     forward, regressions = leap[leap > 0], np.count_nonzero((leap < 0) & ~sweeping)
     return {
-        "reading_seconds": sum(_reading_time(trial) for trial in trials),
+        "reading_seconds": sum(float(trial.clock[-1]) for trial in trials),
         "fixations": durations.size,
         "fixation_ms": 1000 * float(durations.mean()),
         "saccades": int(np.isfinite(leap).sum()),
@@ -56,14 +56,12 @@ def reading_measures(trials: Sequence[Fixations]) -> dict[str, float]:
     }
 
 
+def _width(fixations: Fixations) -> float:
+    return float(np.ptp(np.percentile(fixations.x, [5, 95])))
+
+
 def _return_sweeps(leaps: Floats) -> Flags:
     """Leftward saccades that together cross half the text: a return often falls short at first."""
     back = leaps < 0
     run = np.cumsum(~back)
     return back & (np.bincount(run, np.where(back, -leaps, 0))[run] > 0.5)
-
-
-def _reading_time(fixations: Fixations) -> float:
-    """Fixations, and the saccades and blinks between them, but no pause."""
-    between = fixations.start[1:] - fixations.end[:-1]
-    return float((fixations.end - fixations.start).sum() + between[between < 1].sum())

@@ -1,0 +1,1 @@
+"""The model that gives a probability of dyslexia from gaze, and its evidence."""

@@ -1,0 +1,1 @@
+"""Gaze, as a method of the calibration life cycle."""
