@@ -7,6 +7,9 @@ class EyetrackingConfig(AppConfig):
     name = "eyetracking"
 
     def ready(self) -> None:
+        from psychometrics import methods
+
+        methods.register("gaze", "eyetracking.method.method.GazeMethod")
         import_module("eyetracking.receivers")
         import_module("eyetracking.recordings.uploads")
         import_module("eyetracking.live.services")

@@ -7,15 +7,13 @@ import numpy as np
 
 from eyetracking.engine.events import (
     IDLE,
-    SKIPPED,
     Fixations,
     find_fixations,
     reading_span,
-    sample_period,
 )
 from eyetracking.engine.gaze import Gaze, Trial
 from eyetracking.engine.measures import MEASURES, reading_measures
-from eyetracking.engine.scores import RATES, Increments, score_trial
+from eyetracking.engine.scores import LONG_GAP, RATES, Increments, score_trial
 
 SHORTEST_TRIAL = 5.0
 MOST_LOST = 0.25
@@ -32,7 +30,7 @@ class TrialAnalysis:
 
     name: str
     seconds: float
-    rate_hz: float | None
+    rate_hz: float
     lost_share: float
     reason: str
     reading: tuple[float, float] | None
@@ -98,8 +96,8 @@ def _marked(gaze: Gaze, edge: str) -> list[float]:
 def _analyse_trial(trial: Trial) -> TrialAnalysis:
     reading = reading_span(trial)
     read = between(trial, *reading) if reading else trial
-    rate, lost = _rate_and_loss(read)
-    seconds = float(trial.seconds[-1] - trial.seconds[0]) + 1 / rate if rate else 0.0
+    rate, lost = read.rate_hz, _lost_share(read)
+    seconds = trial.duration + (1 / rate if rate else 0)
     reason = ""
     if not trial.seconds.size:
         reason = "It has no samples between the start and end marks."
@@ -116,12 +114,8 @@ def _analyse_trial(trial: Trial) -> TrialAnalysis:
     return TrialAnalysis(trial.name, seconds, rate, lost, reason, reading, fixations, increments)
 
 
-def _rate_and_loss(trial: Trial) -> tuple[float | None, float]:
-    """Some trackers write no row for a lost sample, so a gap short of a pause counts as lost."""
-    valid = int(np.count_nonzero(np.isfinite(trial.x) & np.isfinite(trial.y)))
-    period, steps = sample_period(trial.seconds), np.diff(trial.seconds)
-    unwritten = 0.0
-    if period:
-        unwritten = float((steps[(steps > SKIPPED * period) & (steps < IDLE)] / period - 1).sum())
-    lost = 1 - valid / (trial.seconds.size + unwritten) if valid else 1.0
-    return 1 / period if period else None, lost
+def _lost_share(trial: Trial) -> float:
+    """Some trackers write no row for a lost sample, so a long gap short of a pause counts too."""
+    steps = np.diff(trial.seconds)
+    gaps = float(steps[(steps > LONG_GAP) & (steps < IDLE)].sum())
+    return trial.lost_share + (1 - trial.lost_share) * (gaps and gaps / trial.duration)

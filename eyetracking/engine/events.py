@@ -16,7 +16,6 @@ WORKING_RATE = 60  # much faster trackers are averaged down to this
 NOISES = 4  # a saccade's step is this many times the median step around it
 SMALLEST = 0.2  # and this share of the typical forward saccade
 SHORTEST_FIXATION = 0.055
-SKIPPED = 2.5  # a step this many times the usual one has skipped samples
 IDLE = 1.999  # seconds without a saccade: just under 2, so that a clock's rounding decides nothing
 
 
@@ -47,7 +46,7 @@ class Trace:
         middle = np.clip(raw[1:-1], np.minimum(raw[:-2], raw[2:]), np.maximum(raw[:-2], raw[2:]))
         self.x[1:-1] = np.where(self.gaps[:-1] | self.gaps[1:], raw[1:-1], middle)
         self.steps = np.where(self.gaps, 0, np.diff(self.x))
-        self.period = sample_period(self.seconds) or 1.0
+        self.period = _period(self.seconds)
         self.clear = self._clear(np.abs(np.diff(raw)))
 
     def _clear(self, raw_steps: Floats) -> Flags:
@@ -58,25 +57,26 @@ class Trace:
         beaten = sum(sizes > around[shift : shift + sizes.size] for shift in range(2 * reach + 1))
         return (beaten > reach) & (sizes > FINE_ROUNDING)
 
-    def typical_saccade(self, first: int = 0, last: int | None = None) -> float:
-        """The middling forward step between two samples' positions, or infinity without any."""
-        part = slice(first, last)
-        seconds, x = self.seconds[part], self.x[part]
-        steps = np.where(self.clear, self.steps, 0)[part][: x.size - 1]
-        edged = np.pad(steps, 1)
-        peaks = np.flatnonzero((steps > 0) & (steps >= edged[:-2]) & (steps > edged[2:]))
-        # The largest steps that further ones follow set the scale. A glitch has no such sequel,
-        # and a still eye's flicker in the last digit stays small however long it lasts.
-        later = seconds.searchsorted(seconds[peaks] + IDLE / 2, "right") - 1
-        sizes = steps[peaks]
-        furthest = np.maximum.reduceat(x, np.column_stack((peaks, later)).ravel())[::2]
-        climbing = np.sort(sizes[furthest - x[peaks] > 1.7 * sizes])[-5:]
+    def typical_saccade(self, first: int = 0, last: float = np.inf) -> float:
+        """The middling forward saccade between two samples' positions, or infinity without any."""
+        off, on = self.saccades(0)
+        forward = self.forward(off, on) & (off >= first) & (on <= last)
+        off, sizes = off[forward], (self.x[on] - self.x[off])[forward]
+        # The largest that further ones follow set the scale. A glitch has no such sequel, and a
+        # still eye's flicker in the last digit stays small however long it lasts.
+        later = self.seconds.searchsorted(self.seconds[off] + IDLE / 2, "right") - 1
+        furthest = np.maximum.reduceat(self.x, np.column_stack((off, later)).ravel())[::2]
+        climbing = np.sort(sizes[furthest - self.x[off] > 1.7 * sizes])[-5:]
         if not climbing.size:
             return np.inf
         sizes = np.sort(sizes[sizes > np.median(climbing) / 12])
         # Unweighted, many tremors could outvote the reading; weighted by size, a few glances away.
         weights = np.sqrt(sizes).cumsum()
         return float(sizes[weights.searchsorted(weights[-1] / 2)])
+
+    def forward(self, off: Integers, on: Integers) -> Flags:
+        """Which saccades go rightwards along a line, and not up or down the page."""
+        return self.x[on] - self.x[off] > 1.5 * np.abs(self.y[on] - self.y[off])
 
     def saccades(self, typical: float) -> tuple[Integers, Integers]:
         """The samples at which each saccade takes off and lands."""
@@ -98,16 +98,17 @@ def reading_span(trial: Trial) -> tuple[float, float] | None:
     first, last = 0, trace.seconds.size
     # The second round takes its measure from the reading alone, and so forgets the rest.
     for _ in range(2):
-        typical = trace.typical_saccade(first, last + 1)
+        typical = trace.typical_saccade(first, last)
         off, on = trace.saccades(typical)
-        leap, rise = trace.x[on] - trace.x[off], np.abs(trace.y[on] - trace.y[off])
-        forward = (leap > 2 * SMALLEST * typical) & (leap < 4 * typical) & (rise < leap)
+        leap = trace.x[on] - trace.x[off]
+        forward = trace.forward(off, on) & (leap > typical / 4) & (leap < 3 * typical)
         soon = trace.seconds[off[1:]] - trace.seconds[on[:-1]] < IDLE / 2
         pairs = np.flatnonzero(forward[:-1] & forward[1:] & soon)
         if pairs.size < 2:
             return None
         first, last = int(off[pairs[0]]), int(on[pairs[-1] + 1])
-    return float(trace.seconds[first]), float(trace.seconds[last])
+    start, end = float(trace.seconds[first]), float(trace.seconds[last])
+    return (start, end) if end - start > IDLE else None
 
 
 def find_fixations(trial: Trial) -> Fixations:
@@ -133,12 +134,10 @@ def find_fixations(trial: Trial) -> Fixations:
     return Fixations(start, end, means(trace.x), means(trace.y), leap[last])
 
 
-def sample_period(seconds: Floats) -> float | None:
+def _period(seconds: Floats) -> float:
     """The mean step apart from gaps. The median alone is unsteady when steps alternate."""
     steps = np.diff(seconds)
-    if not steps.any():
-        return None
-    return float(steps[steps < SKIPPED * np.median(steps[steps > 0])].mean())
+    return float(steps[steps < 2.5 * np.median(steps)].mean()) if steps.size else 1.0
 
 
 def _working_samples(trial: Trial) -> tuple[Floats, Floats, Floats]:

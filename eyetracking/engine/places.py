@@ -82,8 +82,11 @@ def _follow_lines(found: Increments, lines: Layout) -> tuple[Integers, float]:
     The vertical error drifts slowly, so the best path through the lines (Viterbi, 1967) is the one
     on which it changes least, and which moves down a line when the gaze sweeps back.
     """
-    glance = np.unique((found.seconds - found.seconds[0]) // GLANCE, return_inverse=True)[1]
-    x, y = (np.bincount(glance, values) / np.bincount(glance) for values in (found.x, found.y))
+    ticks = (found.seconds - found.seconds[0]) // GLANCE
+    _, glance, counts = np.unique(ticks, return_inverse=True, return_counts=True)
+    # Medians, since the mean of a glance that holds a sweep lies between two lines.
+    middle = counts.cumsum() - counts // 2 - 1
+    x, y = (values[np.lexsort((values, glance))[middle]] for values in (found.x, found.y))
     middles = np.array([(line.top + line.bottom) / 2 for line in lines])
     height = max(line.bottom - line.top for line in lines)
     spacing = max(float(np.median(np.diff(middles))), height) if len(lines) > 1 else 2 * height
@@ -100,7 +103,7 @@ def _follow_lines(found: Increments, lines: Layout) -> tuple[Integers, float]:
         change = np.abs(error[now] - error[now - 1][:, None])
         paths = cost[:, None] + 4 * change + (sweeping if sweeps[now] else staying)
         came_from[now] = paths.argmin(axis=0)
-        cost = paths.min(axis=0) + 0.1 * np.abs(error[now])
+        cost = paths.min(axis=0) + 0.02 * np.abs(error[now])
     path = np.full(x.size, cost.argmin())
     for now in range(x.size - 1, 0, -1):
         path[now - 1] = came_from[now, path[now]]

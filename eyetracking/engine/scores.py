@@ -9,8 +9,10 @@ rate, since interpolating would invent movement.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eyetracking.engine.gaze import Trial
 from psychometrics.engine.arrays import Flags, Floats, Integers
@@ -19,9 +21,14 @@ RATES = (60, 30)
 WINDOW = 0.251  # 250 ms, and one more for clocks that round
 LONG_GAP = WINDOW  # so that no window can reach across one
 # A smaller step is rounding, not movement. The finer limit holds near 0, where the coordinates may
-# be shares of the screen: it is then a tenth of a pixel.
-ROUNDING, FINE_ROUNDING, NEAR_ZERO = 0.005, 0.0001, 4
+# be shares of the screen: it is then about a tenth of a pixel.
+ROUNDING, FINE_ROUNDING, NEAR_ZERO = 0.004, 0.00012, 3
 EARLY = 1 / 9  # a sample this share of a period early still opens the next period
+
+# x + iy. A short trial's cost lies in the number of array operations, which this cuts.
+Points: TypeAlias = NDArray[np.complex128]
+_BROKEN = complex(np.nan, np.nan)  # a step across a long gap, for which every comparison fails
+_ROUNDINGS = np.array([FINE_ROUNDING, ROUNDING])
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class Increments:
 
     @property
     def totals(self) -> tuple[int, int]:
-        return int(self.first.sum()), int(self.second.sum())
+        return int(np.add.reduce(self.first)), int(np.add.reduce(self.second))
 
     def where(self, chosen: Flags) -> "Increments":
         return Increments(*(column[chosen] for column in vars(self).values()))
@@ -68,7 +75,9 @@ class Stream:
 
 
 def score_trial(trial: Trial, rate: int = 60) -> Increments:
-    return feed(Stream(rate), trial.seconds, trial.x, trial.y, last=True)[1]
+    seconds, points = _valid(trial.seconds, trial.x, trial.y)
+    seconds, points = _thinned(seconds, points, rate)
+    return _increments(seconds, points, seconds.size)
 
 
 def feed(
@@ -79,86 +88,86 @@ def feed(
     `last` ends the trial: the open windows count as far as they got, and the stream that comes
     back is fresh, ready for another trial. Raises ValueError if the clock goes backwards.
     """
-    origin, last_valid, last_seen = stream.origin, stream.last_valid, stream.last_seen
+    clock = np.r_[[] if stream.last_seen is None else stream.last_seen, seconds]
+    if not clock.size:
+        return stream, NOTHING
+    if not np.all(np.diff(clock) >= 0):
+        raise ValueError("The samples' times go backwards within a trial.")
+    seconds, points = _valid(seconds, x, y)
+    origin, last_valid = stream.origin, stream.last_valid
     if seconds.size:
-        steps = seconds[1:] - seconds[:-1]
-        if np.count_nonzero(steps < 0) or (last_seen is not None and seconds[0] < last_seen):
-            raise ValueError("The samples' times go backwards within a trial.")
-        last_seen = float(seconds[-1])
-        valid = np.isfinite(x + y)
-        if np.count_nonzero(valid) < valid.size:
-            seconds, x, y = seconds[valid], x[valid], y[valid]
-    if seconds.size:
-        origin = float(seconds[0]) if origin is None else origin
-        kept = _thinned(seconds, stream.rate, origin, last_valid)
-        last_valid = float(seconds[-1])
-        if kept is not None:
-            seconds, x, y = seconds[kept], x[kept], y[kept]
-    if stream.waiting[0]:
-        seconds, x, y = np.concatenate((stream.waiting, (seconds, x, y)), axis=1)
-    if last or last_seen is None:
-        return Stream(stream.rate), _increments(seconds, x, y, seconds.size)
-    settled = int(np.count_nonzero(seconds + WINDOW < last_seen))
-    waiting = [column[max(settled - 3, 0) :].tolist() for column in (seconds, x, y)]
-    following = Stream(stream.rate, origin, last_valid, last_seen, waiting)
-    return following, _increments(seconds, x, y, settled)
+        origin, last_valid = float(seconds[0]) if origin is None else origin, float(seconds[-1])
+    seconds, points = _thinned(seconds, points, stream.rate, origin, stream.last_valid)
+    earlier, across, down = np.array(stream.waiting)
+    seconds, points = np.r_[earlier, seconds], np.r_[across + 1j * down, points]
+    if last:
+        return Stream(stream.rate), _increments(seconds, points, seconds.size)
+    settled = int(np.count_nonzero(seconds + WINDOW < clock[-1]))
+    waiting = [each[max(settled - 3, 0) :].tolist() for each in (seconds, points.real, points.imag)]
+    following = Stream(stream.rate, origin, last_valid, float(clock[-1]), waiting)
+    return following, _increments(seconds, points, settled)
 
 
-def _thinned(seconds: Floats, rate: int, origin: float, before: float | None) -> Flags | None:
-    """The first sample of each period, or None for all of them.
+def _valid(seconds: Floats, x: Floats, y: Floats) -> tuple[Floats, Points]:
+    points = x.astype(np.complex128)
+    points.imag = y
+    valid = np.isfinite(points)
+    return seconds[valid], points[valid]
+
+
+def _thinned(
+    seconds: Floats,
+    points: Points,
+    rate: int,
+    origin: float | None = None,
+    before: float | None = None,
+) -> tuple[Floats, Points]:
+    """The first sample of each period since `origin`. `before` is the time of the one before these.
 
     A sample most of a period after the one before it is always kept, so that a tracker at the
     wanted rate loses nothing to an uneven clock.
     """
-    times = np.concatenate(((origin - 1 if before is None else before,), seconds))
-    kept = times[1:] - times[:-1] >= (1 - EARLY) / rate
-    if np.count_nonzero(kept) == kept.size:
-        return None
-    period = np.floor((times - origin) * rate + EARLY)
-    kept |= period[1:] > period[:-1]
-    return kept
+    times = seconds if before is None else np.r_[before, seconds]
+    soon = times[1:] - times[:-1] < (1 - EARLY) / rate
+    if not np.count_nonzero(soon):
+        return seconds, points
+    period = np.floor((times - (seconds[0] if origin is None else origin)) * rate + EARLY)
+    kept = np.r_[True, ~soon | (period[1:] > period[:-1])][-seconds.size :]
+    return seconds[kept], points[kept]
 
 
-def _increments(seconds: Floats, x: Floats, y: Floats, settled: int) -> Increments:
+def _increments(seconds: Floats, points: Points, settled: int) -> Increments:
     """The increments of triggers whose fourth point is among the first `settled`."""
-    if settled < 4:
+    count = min(settled, seconds.size - 1) - 3  # nothing follows the very last point
+    if count < 1:
         return NOTHING
-    dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
-    dy[seconds[1:] > seconds[:-1] + WINDOW] = np.nan  # across a long gap every comparison fails
-    rounding = np.where(np.abs(x[1:]) + np.abs(y[1:]) > NEAR_ZERO, ROUNDING, FINE_ROUNDING)
-    down, up = dy > rounding, dy < -rounding
-    reverses = (down[:-1] & up[1:]) | (up[:-1] & down[1:])  # entry i is about point i + 1
-    zigzags = reverses[:-1] & reverses[1:]
-    crosses = _crosses(dx, dy, rounding)
+    steps, closes = points[1:] - points[:-1], seconds + WINDOW
+    steps[seconds[1:] > closes[:-1]] = _BROKEN
+    rounding = _ROUNDINGS.take(np.abs(points[1:]) > NEAR_ZERO)
+    direction = np.trunc(steps.imag / rounding)
+    reverses = direction[:-1] * direction[1:] < 0  # entry i is about point i + 1
+    zigzags, crosses = reverses[:-1] & reverses[1:], _crosses(steps, rounding)
 
-    trigger = (zigzags | crosses)[: settled - 3].nonzero()[0]
-    times = seconds[3:][trigger]
-    # Entry i counts the reversals before point i, so the last point of a window is left out.
-    before = np.zeros(seconds.size + 1, np.intp)
-    before[2:-1] = reverses
-    before = before.cumsum()
-    added = before[seconds[1:].searchsorted(times + WINDOW, "right")] - before[4:][trigger]
-    grew = (added > 0).nonzero()[0]
-    trigger, added = trigger[grew], added[grew]
+    # Reversals at a window's first and last points depend on points outside it, and do not count.
+    seconds, so_far = seconds[3:], np.add.accumulate(reverses, dtype=np.intp)
+    added = so_far[seconds.searchsorted(closes[3 : count + 3], "right")] - so_far[2 : count + 2]
+    grew = ((zigzags | crosses)[:count] & (added > 0)).nonzero()[0]
+    points, added = points[3:][grew], added[grew]
     return Increments(
-        times[grew],
-        x[3:][trigger],
-        y[3:][trigger],
-        added * crosses[trigger],
-        added * zigzags[trigger],
+        seconds[grew], points.real, points.imag, added * crosses[grew], added * zigzags[grew]
     )
 
 
-def _crosses(dx: Floats, dy: Floats, rounding: Floats) -> Flags:
+def _crosses(steps: Points, rounding: Floats) -> Flags:
     """Whether the first and third of each three steps cross, by more than rounding.
 
     With steps a, b and c, the ends of c lie on opposite sides of a when the cross products ab and
-    ab + ac differ in sign, which is |2ab + ac| < |ac|. The same goes for the ends of a, with bc.
+    ab + ac differ in sign, which is |ab + ac/2| < |ac/2|. So too for the ends of a, with bc.
     """
-    adjacent = dx[:-1] * dy[1:] - dy[:-1] * dx[1:]
-    adjacent += adjacent
-    outer = dx[:-2] * dy[2:] - dy[:-2] * dx[2:]
-    margin = (np.abs(dx) + np.abs(dy)) * (rounding + rounding)
+    mirrored = steps.conj()
+    adjacent = (mirrored[:-1] * steps[1:]).imag
+    outer = (mirrored[:-2] * steps[2:]).imag * 0.5
+    margin = np.abs(steps) * rounding
     first = np.abs(adjacent[:-1] + outer) + margin[:-2]
     third = np.abs(adjacent[1:] + outer) + margin[2:]
     return np.maximum(first, third) < np.abs(outer)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median_low
@@ -11,7 +11,7 @@ from eyetracking.engine.formats import GazeError
 from eyetracking.engine.risk.calibration import Person
 from eyetracking.engine.risk.readings import Reading, Unusable
 from eyetracking.method.scorer import Scope, stored_reading, with_recordings
-from eyetracking.method.tables import Listed, read_people
+from eyetracking.method.tables import Listed, ListedPerson, read_people
 from eyetracking.models import Setup
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.classifier.sample import draw_sample, groups_of
@@ -35,19 +35,7 @@ def listed_sample(path: Path, origin: Provenance, progress: Progress) -> Sample:
         progress(0, f"{path.name}, row {listed.row}: {listed.file} is left out. {cause}")
 
     everyone = read_people(path, labelled=True)
-    readings: dict[Listed, Reading] = {}
-    for person in everyone:
-        for listed in person.recordings:
-            try:
-                if person.at_risk is None:
-                    raise Unusable("It has no label.")
-                readings[listed] = listed.reading()
-            except Unusable as error:
-                leave_out(listed, error)
-            except GazeError as error:
-                raise ValueError(f"{path.name}, row {listed.row}: {listed.file}: {error}") from None
-    if not readings:
-        raise CannotCalibrate(f"{path.name}: none of its recordings can be used.")
+    readings = _usable(path, everyone, leave_out)
     format = _commonest(reading.format for reading in readings.values())
     scope = Scope(
         format,
@@ -67,6 +55,26 @@ def listed_sample(path: Path, origin: Provenance, progress: Progress) -> Sample:
             people.append(Person(person.name, bool(person.at_risk), own, person.age))
             sexes.append(person.sex)
     return Sample(scope, people, {"sex": sexes}, len(everyone) - len(people))
+
+
+def _usable(
+    path: Path, people: Sequence[ListedPerson], leave_out: Callable[[Listed, object], None]
+) -> dict[Listed, Reading]:
+    """A file that cannot be read is a fault in the table, and stops the calibration."""
+    readings = {}
+    for person in people:
+        for listed in person.recordings:
+            try:
+                if person.at_risk is None:
+                    raise Unusable("It has no label.")
+                readings[listed] = listed.reading()
+            except Unusable as error:
+                leave_out(listed, error)
+            except GazeError as error:
+                raise ValueError(f"{path.name}, row {listed.row}: {listed.file}: {error}") from None
+    if not readings:
+        raise CannotCalibrate(f"{path.name}: none of its recordings can be used.")
+    return readings
 
 
 def stored_sample(

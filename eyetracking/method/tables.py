@@ -26,7 +26,7 @@ class Listed:
 
     row: int
     file: str
-    folder: Path
+    path: Path
     text: str
     language: str
 
@@ -34,8 +34,7 @@ class Listed:
         """Raises GazeError if the file cannot be read, and Unusable if it cannot be scored."""
         if not self.file:
             raise GazeError("The row names no file.")
-        path = self.folder / self.file.replace("\\", "/")
-        return reading_of(read_gaze(path))
+        return reading_of(read_gaze(self.path))
 
 
 @dataclass
@@ -75,8 +74,9 @@ def read_people(path: Path, *, labelled: bool) -> list[ListedPerson]:
                 who = people.setdefault(first.name, first)
                 if who.at_risk != at_risk:
                     table.faults.add(f"this differs from row {who.recordings[0].row}.", row, label)
+                found = path.parent / where.replace("\\", "/")
                 who.recordings.append(
-                    Listed(row, where, path.parent, its_text, language_code(its_language))
+                    Listed(row, where, found, its_text, language_code(its_language))
                 )
         numbers.finish()
     return list(people.values())

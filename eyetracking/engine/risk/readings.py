@@ -53,7 +53,7 @@ def reading_of(gaze: Gaze) -> Reading:
         )
     return Reading(
         gaze.format,
-        float(np.median([found.rate_hz or 0 for found, _ in read])),
+        float(np.median([found.rate_hz for found, _ in read])),
         tuple(opening for _, opening in read),
         np.array([_paper_row(found) for found, _ in read]),
     )
@@ -68,7 +68,7 @@ def predictors_of(readings: Sequence[Reading]) -> Floats:
 def _opening(trial: Trial, found: TrialAnalysis) -> Fixations:
     """Found afresh, so that what follows the opening does not set its thresholds."""
     fixations = found.fixations
-    within = int(np.count_nonzero(fixations.clock < OPENING))
+    within = int(np.count_nonzero(fixations.clock.round(6) < OPENING))
     if not found.reading or not 0 < within < fixations.end.size:
         return fixations
     return find_fixations(between(trial, found.reading[0], fixations.end[within]))
