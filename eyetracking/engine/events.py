@@ -47,13 +47,14 @@ class Trace:
         self.x[1:-1] = np.where(self.gaps[:-1] | self.gaps[1:], raw[1:-1], middle)
         self.steps = np.where(self.gaps, 0, np.diff(self.x))
         self.period = _period(self.seconds)
-        self.clear = self._clear(np.abs(np.diff(raw)))
+        self.raw_steps = np.abs(np.diff(raw))
+        self.clear = self._clear()
 
-    def _clear(self, raw_steps: Floats) -> Flags:
+    def _clear(self) -> Flags:
         """Steps that stand out from the second around them, so noisy idle gaze has none."""
         reach = int(np.clip(0.505 / self.period, 2, WORKING_RATE))
         sizes = np.abs(self.steps)
-        around = np.pad(NOISES * raw_steps, reach, "symmetric" if sizes.size else "constant")
+        around = np.pad(NOISES * self.raw_steps, reach, "symmetric" if sizes.size else "constant")
         beaten = sum(sizes > around[shift : shift + sizes.size] for shift in range(2 * reach + 1))
         return (beaten > reach) & (sizes > FINE_ROUNDING)
 
@@ -108,7 +109,9 @@ def reading_span(trial: Trial) -> tuple[float, float] | None:
             return None
         first, last = int(off[pairs[0]]), int(on[pairs[-1] + 1])
     start, end = float(trace.seconds[first]), float(trace.seconds[last])
-    return (start, end) if end - start > IDLE else None
+    # With so much noise, ordinary saccades go unseen and every measure would be wrong.
+    drowned = NOISES * np.median(trace.raw_steps[first:last]) > 0.75 * typical
+    return None if drowned or end - start < IDLE else (start, end)
 
 
 def find_fixations(trial: Trial) -> Fixations:

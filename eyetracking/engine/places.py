@@ -10,12 +10,13 @@ import numpy as np
 
 from eyetracking.engine.layout import Layout, Word
 from eyetracking.engine.scores import Increments
-from psychometrics.engine.arrays import Floats, Integers
+from psychometrics.engine.arrays import Flags, Floats, Integers
 
 GLANCE = 0.25  # increments within these seconds share a line
 COARSE = 0.2  # of the median word's width: with more scatter than this, words are not named
 STANDS_OUT = {"word": 2.5, "line": 1.5, "area": 2.5}  # times the growth at the median place
 AREAS_ACROSS = 12
+DRIFTS = np.linspace(-2.5, 2.5, 31)  # in line spacings
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,7 @@ def _lines(layout: Layout) -> Layout:
 
 
 def _follow_lines(found: Increments, lines: Layout) -> tuple[Integers, float]:
-    """Each increment's line, or -1 far from the text, and the tracker's scatter.
-
-    The vertical error drifts slowly, so the best path through the lines (Viterbi, 1967) is the one
-    on which it changes least, and which moves down a line when the gaze sweeps back.
-    """
+    """Each increment's line, or -1 far from the text, and the tracker's scatter."""
     ticks = (found.seconds - found.seconds[0]) // GLANCE
     _, glance, counts = np.unique(ticks, return_inverse=True, return_counts=True)
     # Medians, since the mean of a glance that holds a sweep lies between two lines.
@@ -92,25 +89,38 @@ def _follow_lines(found: Increments, lines: Layout) -> tuple[Integers, float]:
     spacing = max(float(np.median(np.diff(middles))), height) if len(lines) > 1 else 2 * height
     width = max(line.right - line.left for line in lines)
     error = (y[:, None] - middles) / spacing
-    down = np.arange(len(lines)) - np.arange(len(lines))[:, None]  # from row to column
-    staying, sweeping = 2.0 * (down != 0), np.where(down == 1, 0, np.where(down == 0, 1.0, 2.0))
     # A sweep can be split between two glances.
     sweeps = x < np.maximum(np.r_[x[0], x[:-1]], np.r_[x[0], x[0], x[:-2]][: x.size]) - width / 2
-
-    cost = 2.0 * (down[0] > 0) + np.abs(error[0])
-    came_from = np.zeros(error.shape, np.intp)
-    for now in range(1, x.size):
-        change = np.abs(error[now] - error[now - 1][:, None])
-        paths = cost[:, None] + 4 * change + (sweeping if sweeps[now] else staying)
-        came_from[now] = paths.argmin(axis=0)
-        cost = paths.min(axis=0) + 0.02 * np.abs(error[now])
-    path = np.full(x.size, cost.argmin())
-    for now in range(x.size - 1, 0, -1):
-        path[now - 1] = came_from[now, path[now]]
-
+    path = _best_path(error, sweeps)
     left_over = error[np.arange(x.size), path]
     scatter = max(_scatter(left_over) * spacing, _scatter(found.x))
     return np.where(np.abs(left_over) < 3, path, -1)[glance], scatter
+
+
+def _best_path(error: Floats, sweeps: Flags) -> Integers:
+    """The line of each glance, given its distance from every line in line spacings.
+
+    It is the cheapest path through lines and vertical drifts (Viterbi, 1967): drift is slow, and
+    reading starts at the top and moves down a line when the gaze sweeps back.
+    """
+    glances, lines = error.shape
+    down = np.arange(lines) - np.arange(lines)[:, None]  # from row to column
+    staying, sweeping = 3.0 * (down != 0), np.where(down == 1, 0, np.where(down == 0, 1.0, 3.0))
+    drifting = 10 * np.abs(DRIFTS - DRIFTS[:, None])
+    earlier_line, earlier_drift = np.zeros((2, glances, lines, DRIFTS.size), np.int16)
+    cost = staying[0][:, None] + np.abs(DRIFTS)
+    for now in range(glances):
+        moved = cost[:, None] + (sweeping if sweeps[now] else staying)[:, :, None]
+        drifted = moved.min(axis=0)[:, None] + drifting
+        earlier_line[now], earlier_drift[now] = moved.argmin(axis=0), drifted.argmin(axis=2)
+        missed = np.minimum(np.abs(error[now][:, None] - DRIFTS), 1)
+        cost = drifted.min(axis=2) + 3 * missed + 0.02 * np.abs(DRIFTS)
+    line, drift = divmod(int(cost.argmin()), DRIFTS.size)
+    path = np.empty(glances, np.intp)
+    for now in reversed(range(glances)):
+        path[now], drift = line, earlier_drift[now, line, drift]
+        line = earlier_line[now, line, drift]
+    return path
 
 
 def _scatter(values: Floats) -> float:
