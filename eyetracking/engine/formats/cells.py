@@ -18,7 +18,7 @@ def split(
     pieces: Iterator[bytes], separator: str, wanted: Sequence[int], *, quoted: bool, first_row: int
 ) -> Iterator[pl.DataFrame]:
     """Each piece's `row` numbers and wanted cells, named by position. Rows may be ragged."""
-    names = [str(index) for index in range(max(wanted) + 1)]
+    schema = {str(index): pl.String for index in range(max(wanted) + 1)}
     for piece in pieces:
         if separator == " ":
             piece = re.sub(rb"(?m)^ | (?=\r?$)", b"", re.sub(rb"[ \t]+", b" ", piece))
@@ -26,10 +26,14 @@ def split(
             piece = piece.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
         try:
             frame = pl.read_csv(
-                separator.join(names).encode() + b"\n" + piece,
+                piece,
+                has_header=False,
+                schema=schema,
+                missing_columns="insert",
+                extra_columns="ignore",
+                raise_if_empty=False,
                 separator=separator,
                 columns=sorted(set(wanted)),
-                infer_schema=False,
                 quote_char='"' if quoted else None,
                 truncate_ragged_lines=True,
                 encoding="utf8-lossy",

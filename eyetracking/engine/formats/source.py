@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
@@ -14,10 +15,11 @@ from eyetracking.engine.formats.errors import UNKNOWN_FORMAT, GazeError
 from eyetracking.engine.formats.headings import is_familiar
 from records.tables import Faults, Layout, TableError, workbooks
 from records.tables.delimited import ENCODINGS
-from records.tables.limits import MAX_LINE_LENGTH, MEGABYTE
+from records.tables.limits import MEGABYTE
 
 HEAD_BYTES = 2**18
 PIECE_BYTES = 2**23
+_LONGEST_ROW = 4 * MEGABYTE  # jsPsych puts a whole trial in one cell.
 
 _BINARY = {
     b"SR_RESEARCH": "This is EyeLink's binary EDF format. Convert it to ASC with edf2asc.",
@@ -49,21 +51,29 @@ class Source:
             stream = raw if plain else io.TextIOWrapper(raw, self.encoding, errors="replace")
             for _ in range(skip):
                 stream.readline()
-            first = True
-            while piece := _encoded(stream.read(PIECE_BYTES)):
-                parts = [piece.removeprefix("\ufeff".encode()) if first else piece]
-                first = False
+            mark = "\ufeff".encode()
+            while piece := _encoded(stream.read(_to_line_end(raw) if plain else PIECE_BYTES)):
+                parts, mark = [piece.removeprefix(mark)], b""
                 quotes = piece.count(b'"') if quoted else 0
-                room = 4 * MAX_LINE_LENGTH
-                while line := _encoded(stream.readline(room)):
+                room = _LONGEST_ROW
+                while quotes % 2 or not parts[-1].endswith(b"\n"):
+                    if not (line := _encoded(stream.readline(room))):
+                        break
                     parts.append(line)
                     quotes += line.count(b'"') if quoted else 0
                     room -= len(line)
                     if room <= 0:
                         raise GazeError("A line is too long, or a quotation mark is never closed.")
-                    if quotes % 2 == 0:
-                        break
                 yield b"".join(parts)
+
+
+def _to_line_end(raw: BinaryIO) -> int:
+    """How much to read for a piece. Looking ahead saves copying it to add the rest of a line."""
+    start = raw.tell()
+    raw.seek(start + PIECE_BYTES)
+    rest = raw.readline(_LONGEST_ROW)
+    raw.seek(start)
+    return PIECE_BYTES + len(rest)
 
 
 def _encoded(text: str | bytes) -> bytes:
