@@ -11,7 +11,8 @@ from eyetracking.engine.gaze import Gaze, Units
 from records.tables import quote
 
 _LOST_CODES = (0, -1, -999, -9999, 9999)
-_EVENT = "(current)?(fix|fixation|saccade|event)?(duration|dur|onset|start|end)(time)?(ms|s)?"
+_EVENT_LENGTH = "(current)?(fix|fixation|saccade|event)?(duration|dur|end)(time)?(ms|s)?"
+_EVENT_KIND = ".*(fix|sacc|blink|event).*"
 
 
 def read(sheet: Sheet, stated: Columns) -> Gaze:
@@ -20,7 +21,8 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
     if stated.time:
         times = [_named(sheet, stated.time)]
     if not points or not times:
-        if sheet.has(_EVENT) and not stated.names_any and not times:
+        of_events = sheet.has(_EVENT_LENGTH) and (points or sheet.has(_EVENT_KIND))
+        if of_events and not stated.names_any and not times:
             raise events_only("Export the gaze samples instead.")
         raise UnknownColumns(
             f"The table is in an unknown format: it is not clear which columns hold "

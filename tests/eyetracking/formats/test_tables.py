@@ -131,6 +131,8 @@ def test_an_unclear_time_unit_must_be_stated(read):
         (["t,x,y", *rows(0)], "do not advance"),
         (["time_ms,x,y", *rows(240)], "events such as fixations"),
         (["t,x,y,x_deg,y_deg", "0,1,2,3,4"], "which columns hold x and y"),
+        (["onset,x,y", *rows()], "which columns hold the time"),
+        (["TRIAL,CURRENT_FIX_DURATION,CURRENT_FIX_X", "1,200,5"], "only events"),
         (["t,x,y,Subject ID", "0,1,2,a", "20,1,2,b"], "several people"),
     ],
 )
