@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
-from recommendations.engine.supports.items import DIFFICULTIES, ITEMS, Answer
+from recommendations.engine.supports.items import DIFFICULTIES, ITEMS, SUPPORT_COLUMNS, Answer
 
 ROWS_AT_ONCE = 2000
 
@@ -34,3 +34,12 @@ def by_count(marked: Flags) -> Iterator[tuple[Integers, Integers]]:
         for start in range(0, alike.size, ROWS_AT_ONCE):
             rows = alike[start : start + ROWS_AT_ONCE]
             yield rows, marked[rows].nonzero()[1].reshape(-1, count)
+
+
+def keeping(answers: Floats, known: int, rng: np.random.Generator) -> Floats:
+    """The difficulties, and up to `known` of each student's supports, leaving one to predict."""
+    rated = np.isfinite(answers[:, SUPPORT_COLUMNS])
+    turns = np.where(rated, rng.random(rated.shape), np.inf).argsort(axis=1).argsort(axis=1)
+    kept = answers.copy()
+    kept[:, SUPPORT_COLUMNS][turns >= np.minimum(known, rated.sum(axis=1) - 1)[:, None]] = np.nan
+    return kept

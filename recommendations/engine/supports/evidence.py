@@ -1,0 +1,191 @@
+"""What a calibration shows of itself. It travels in the model file, so it is about nobody."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from psychometrics.engine import metrics
+from psychometrics.engine.arrays import Floats
+from recommendations.engine.supports.items import SUPPORT_COLUMNS, SUPPORTS, USEFUL_FROM
+from recommendations.engine.supports.model import probabilities
+from recommendations.engine.supports.starter import starter_model
+
+HEADLINE_KNOWN = 5
+FEWEST_OF_EACH = 5
+BANDS = 10
+FEWEST_IN_A_BAND = 20
+
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Support = Annotated[str, Meta(pattern=f"^({'|'.join(SUPPORTS)})\\Z")]
+
+
+class Smoothing(Struct, frozen=True):
+    """Correlations are drawn by `blend` towards so many factors', and by `ridge` towards none."""
+
+    factors: Count
+    blend: Share
+    spares_pairs: bool
+    ridge: Share
+
+
+class Level(Struct):
+    """How well hidden ratings were predicted with up to `known` supports known."""
+
+    known: Count
+    mean_known: float
+    supports: Count  # that have an AUC
+    auc: Share | None
+    starter_auc: Share | None
+    brier: Share
+    starter_brier: Share
+
+
+class Band(Struct):
+    predicted: Share
+    observed: Share
+
+
+class HeldOut(Struct):
+    """All but `by_known` are with up to `HEADLINE_KNOWN` supports known, as after the round."""
+
+    auc: Share | None
+    starter_auc: Share | None
+    by_known: Annotated[list[Level], Meta(max_length=10)]
+    by_support: dict[Support, Share]
+    bands: Annotated[list[Band], Meta(max_length=BANDS)]
+
+
+class SupportFigures(Struct):
+    rated: Count
+    useful: Count
+    share: Share
+    note: str
+
+
+class SetAside(Struct):
+    reason: str
+    sheets: Count
+    rows: list[Count]  # the first few, if the sample was a file
+
+
+class SampleFigures(Struct):
+    used: Count
+    set_aside: list[SetAside]
+
+
+class Scores(Struct):
+    accuracy: Share
+    weighted_accuracy: Share
+    f1: Share
+
+
+class Winner(Struct):
+    """A support's best set-up, and how it and "always useful" did on the students held out."""
+
+    set_up: str
+    validated: Share
+    tested: Scores
+    always_useful: Scores
+
+
+class PaperSearch(Struct):
+    students: Count
+    sheets_dropped: Count
+    winners: dict[Support, Winner]
+    left_out: dict[Support, str]
+    # Of each set-up, and of "always useful": the mean over supports of the score that is chosen on.
+    set_ups: dict[str, Share]
+    correlated: Annotated[list[Support], Meta(max_length=len(SUPPORTS))]
+    spearman: list[list[Annotated[float, Meta(ge=-1, le=1)]]]
+
+    def __post_init__(self) -> None:
+        if {len(self.spearman), *map(len, self.spearman)} != {len(self.correlated)}:
+            raise ValueError("the Spearman matrix has the wrong size")
+
+
+class Evidence(Struct):
+    sample: SampleFigures
+    held_out: HeldOut
+    supports: dict[Support, SupportFigures]
+    smoothing: Smoothing
+    corrects_for_style: bool
+    paper_search: PaperSearch | None
+
+
+def auc_by_support(chances: Floats, truth: Floats) -> dict[str, float]:
+    """`truth` has the hidden ratings. A support needs some students on each side of useful."""
+    areas = {}
+    for support, predicted, ratings in zip(SUPPORTS, chances.T, truth.T, strict=True):
+        hidden = np.isfinite(ratings)
+        useful = ratings[hidden] >= USEFUL_FROM
+        enough = min(useful.sum(), (~useful).sum()) >= FEWEST_OF_EACH
+        if enough and (area := metrics.auc(predicted[hidden], useful)):
+            areas[support] = area.value
+    return areas
+
+
+def mean_auc(chances: Floats, truth: Floats) -> float | None:
+    areas = list(auc_by_support(chances, truth).values())
+    return float(np.mean(areas)) if areas else None
+
+
+def brier(chances: Floats, truth: Floats) -> float:
+    return float(np.square(chances - (truth >= USEFUL_FROM))[np.isfinite(truth)].mean())
+
+
+def held_out_evidence(
+    levels: Sequence[int], shown: Floats, truth: Floats, chances: Floats
+) -> HeldOut:
+    """The arrays hold the sample once for each level."""
+    starter = probabilities(starter_model(), shown)
+    parts = dict(zip(levels, np.split(np.arange(len(shown)), len(levels)), strict=True))
+    by_known = {
+        known: Level(
+            known,
+            float(np.isfinite(shown[rows, SUPPORT_COLUMNS]).sum(axis=1).mean()),
+            len(auc_by_support(chances[rows], truth[rows])),
+            mean_auc(chances[rows], truth[rows]),
+            mean_auc(starter[rows], truth[rows]),
+            brier(chances[rows], truth[rows]),
+            brier(starter[rows], truth[rows]),
+        )
+        for known, rows in parts.items()
+    }
+    headline, rows = by_known[HEADLINE_KNOWN], parts[HEADLINE_KNOWN]
+    return HeldOut(
+        headline.auc,
+        headline.starter_auc,
+        list(by_known.values()),
+        auc_by_support(chances[rows], truth[rows]),
+        _bands(chances[rows], truth[rows]),
+    )
+
+
+def _bands(chances: Floats, truth: Floats) -> list[Band]:
+    hidden = np.isfinite(truth)
+    predicted, useful = chances[hidden], truth[hidden] >= USEFUL_FROM
+    band_of = np.minimum(predicted * BANDS, BANDS - 1).astype(int)
+    return [
+        Band(float(predicted[inside].mean()), float(useful[inside].mean()))
+        for band in range(BANDS)
+        if (inside := band_of == band).sum() >= FEWEST_IN_A_BAND
+    ]
+
+
+def support_figures(answers: Floats, shares: Floats) -> dict[str, SupportFigures]:
+    figures = {}
+    for support, ratings, share in zip(SUPPORTS, answers[:, SUPPORT_COLUMNS].T, shares, strict=True):
+        rated, useful = int(np.isfinite(ratings).sum()), int((ratings >= USEFUL_FROM).sum())
+        figures[support] = SupportFigures(rated, useful, float(share), _note(rated, useful))
+    return figures
+
+
+def _note(rated: int, useful: int) -> str:
+    if not rated:
+        return "Nobody has rated it"
+    if useful in (0, rated):
+        return f"{'Everyone' if useful else 'Nobody'} who rated it finds it useful"
+    return "Too few on one side for an AUC" if min(useful, rated - useful) < FEWEST_OF_EACH else ""
