@@ -1,7 +1,7 @@
 """Simulated students who answer the study questionnaire.
 
 Their ratings are normal variables, correlated as the starter figures say, cut into six steps that
-keep each item's mean, spread and share. Each also keeps more or less to the ends of the scale.
+keep each item's mean, spread and share. So the starter figures are true of them.
 Nothing here is evidence about real students.
 """
 
@@ -26,17 +26,18 @@ from recommendations.engine.supports.starter import starter_model
 UNRATED_TOOLS = 0.1
 
 
-def simulate(students: int, *, seed: int, style: float = 0.3) -> list[dict[str, Answer]]:
-    """Each student's whole sheet. `style` is the SD of the log of how far they stretch the scale."""
+def simulate(students: int, *, seed: int, style: float = 0.0) -> list[dict[str, Answer]]:
+    """Whole sheets. `style` is the SD of the log of how widely a student spreads their ratings."""
     rng = np.random.default_rng(seed)
     cuts = _cuts()
     latent = rng.multivariate_normal(
         np.zeros(len(ITEMS)), starter_model().correlations, students, method="cholesky"
     )
-    middle = cuts[:, USEFUL_FROM - 1]
-    stretched = middle + (latent - middle) * np.exp(rng.normal(0, style, (students, 1)))
+    stretched = latent * np.exp(rng.normal(-(style**2) / 2, style, (students, 1)))
     ratings = (stretched[:, :, None] > cuts).sum(axis=2)
-    sheets: list[dict[str, Answer]] = [dict(zip(ITEMS, row, strict=True)) for row in ratings.tolist()]
+    sheets: list[dict[str, Answer]] = [
+        dict(zip(ITEMS, row, strict=True)) for row in ratings.tolist()
+    ]
     for student, tool in np.argwhere(rng.random((students, len(TOOLS))) < UNRATED_TOOLS):
         sheets[student][TOOLS[tool]] = NEVER_TRIED if rng.random() < 0.6 else DONT_KNOW
     return sheets

@@ -26,7 +26,7 @@ from screening.models import TestVersion
 
 QUESTIONNAIRE_LINK = "questionnaire"
 LASTS = timedelta(days=30)
-TEST_NAME = "Study questionnaire"
+TEST_NAME, TEST_LANGUAGE = "Study questionnaire", "en"
 LATEST_FIRST = (F("answered_at").desc(nulls_last=True), F("created_at").desc())
 
 
@@ -53,7 +53,7 @@ def questionnaire_test(organisation: Organisation) -> TestVersion:
     return TestVersion.objects.get_or_create(
         organisation=organisation,
         kind=TestVersion.Kind.SUPPORTS,
-        defaults={"name": TEST_NAME, "language": "en", "items": list(ITEMS)},
+        defaults={"name": TEST_NAME, "language": TEST_LANGUAGE, "items": list(ITEMS)},
     )[0]
 
 

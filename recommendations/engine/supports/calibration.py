@@ -59,7 +59,10 @@ def calibrate(
     rng = np.random.default_rng(seed)
     # Each student appears once for each number of supports known.
     shown = np.concatenate([keeping(answers, known, rng) for known in KNOWN])
-    truth, fold_of = np.tile(answers[:, SUPPORT_COLUMNS], (len(KNOWN), 1)), np.tile(folds, len(KNOWN))
+    truth, fold_of = (
+        np.tile(answers[:, SUPPORT_COLUMNS], (len(KNOWN), 1)),
+        np.tile(folds, len(KNOWN)),
+    )
     truth[np.isfinite(shown[:, SUPPORT_COLUMNS])] = np.nan
     with one_blas_thread():
         candidates, errors = [], np.empty((FOLDS, len(SMOOTHINGS)))
@@ -80,7 +83,10 @@ def calibrate(
             features[inside] = style_features(model, frequencies, shown[inside], found)
         asked = np.isfinite(truth)
         weights, log_odds[asked] = _correction(
-            features[asked], log_odds[asked], truth[asked] >= USEFUL_FROM, fold_of[asked.nonzero()[0]]
+            features[asked],
+            log_odds[asked],
+            truth[asked] >= USEFUL_FROM,
+            fold_of[asked.nonzero()[0]],
         )
 
         progress(0.9, "Fitting on everyone")
@@ -106,7 +112,8 @@ def _candidates(answers: Floats) -> list[SupportsModel]:
     targets = {size: moments.factored(model.correlations, size) for size in sizes}
     errors = {size: moments.residual_errors(answers, target) for size, target in targets.items()}
     return [
-        moments.smoothed(model, targets[how.factors], errors[how.factors], how) for how in SMOOTHINGS
+        moments.smoothed(model, targets[how.factors], errors[how.factors], how)
+        for how in SMOOTHINGS
     ]
 
 

@@ -1,13 +1,15 @@
 """What a calibration shows of itself. It travels in the model file, so it is about nobody."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any, Self
 
+import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
 from psychometrics.engine import metrics
 from psychometrics.engine.arrays import Floats
+from psychometrics.engine.figures import rounded
 from recommendations.engine.supports.items import SUPPORT_COLUMNS, SUPPORTS, USEFUL_FROM
 from recommendations.engine.supports.model import probabilities
 from recommendations.engine.supports.starter import starter_model
@@ -16,6 +18,7 @@ HEADLINE_KNOWN = 5
 FEWEST_OF_EACH = 5
 BANDS = 10
 FEWEST_IN_A_BAND = 20
+ALWAYS_USEFUL = "always useful"
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -35,7 +38,7 @@ class Level(Struct):
     """How well hidden ratings were predicted with up to `known` supports known."""
 
     known: Count
-    mean_known: float
+    mean_known: Annotated[float, Meta(ge=0, le=len(SUPPORTS))]
     supports: Count  # that have an AUC
     auc: Share | None
     starter_auc: Share | None
@@ -114,6 +117,13 @@ class Evidence(Struct):
     corrects_for_style: bool
     paper_search: PaperSearch | None
 
+    @classmethod
+    def read(cls, stored: dict[str, Any]) -> Self:
+        try:
+            return msgspec.convert(stored, cls)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"The model file's evidence is damaged: {error}.") from None
+
 
 def auc_by_support(chances: Floats, truth: Floats) -> dict[str, float]:
     """`truth` has the hidden ratings. A support needs some students on each side of useful."""
@@ -123,17 +133,17 @@ def auc_by_support(chances: Floats, truth: Floats) -> dict[str, float]:
         useful = ratings[hidden] >= USEFUL_FROM
         enough = min(useful.sum(), (~useful).sum()) >= FEWEST_OF_EACH
         if enough and (area := metrics.auc(predicted[hidden], useful)):
-            areas[support] = area.value
+            areas[support] = rounded(area.value)
     return areas
 
 
 def mean_auc(chances: Floats, truth: Floats) -> float | None:
     areas = list(auc_by_support(chances, truth).values())
-    return float(np.mean(areas)) if areas else None
+    return rounded(sum(areas) / len(areas)) if areas else None
 
 
 def brier(chances: Floats, truth: Floats) -> float:
-    return float(np.square(chances - (truth >= USEFUL_FROM))[np.isfinite(truth)].mean())
+    return rounded(np.square(chances - (truth >= USEFUL_FROM))[np.isfinite(truth)].mean())
 
 
 def held_out_evidence(
@@ -145,7 +155,7 @@ def held_out_evidence(
     by_known = {
         known: Level(
             known,
-            float(np.isfinite(shown[rows, SUPPORT_COLUMNS]).sum(axis=1).mean()),
+            rounded(np.isfinite(shown[rows, SUPPORT_COLUMNS]).sum(axis=1).mean()),
             len(auc_by_support(chances[rows], truth[rows])),
             mean_auc(chances[rows], truth[rows]),
             mean_auc(starter[rows], truth[rows]),
@@ -169,7 +179,7 @@ def _bands(chances: Floats, truth: Floats) -> list[Band]:
     predicted, useful = chances[hidden], truth[hidden] >= USEFUL_FROM
     band_of = np.minimum(predicted * BANDS, BANDS - 1).astype(int)
     return [
-        Band(float(predicted[inside].mean()), float(useful[inside].mean()))
+        Band(rounded(predicted[inside].mean()), rounded(useful[inside].mean()))
         for band in range(BANDS)
         if (inside := band_of == band).sum() >= FEWEST_IN_A_BAND
     ]
@@ -177,9 +187,11 @@ def _bands(chances: Floats, truth: Floats) -> list[Band]:
 
 def support_figures(answers: Floats, shares: Floats) -> dict[str, SupportFigures]:
     figures = {}
-    for support, ratings, share in zip(SUPPORTS, answers[:, SUPPORT_COLUMNS].T, shares, strict=True):
+    for support, ratings, share in zip(
+        SUPPORTS, answers[:, SUPPORT_COLUMNS].T, shares, strict=True
+    ):
         rated, useful = int(np.isfinite(ratings).sum()), int((ratings >= USEFUL_FROM).sum())
-        figures[support] = SupportFigures(rated, useful, float(share), _note(rated, useful))
+        figures[support] = SupportFigures(rated, useful, rounded(share), _note(rated, useful))
     return figures
 
 

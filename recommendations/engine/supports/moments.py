@@ -29,7 +29,10 @@ def update(starter: SupportsModel, answers: Floats) -> SupportsModel:
     students, rated = len(answers), np.isfinite(answers)
     scores = starter.standardised(answers)
     gaps = list(by_count(~rated))
-    mean, covariance = scores.sum(axis=0) / (rated.sum(axis=0) + LEVELS_WEIGHT), starter.correlations
+    mean, covariance = (
+        scores.sum(axis=0) / (rated.sum(axis=0) + LEVELS_WEIGHT),
+        starter.correlations,
+    )
     for _ in range(MOST_STEPS):
         precision = np.linalg.inv(covariance)
         filled = np.where(rated, scores - mean, 0)

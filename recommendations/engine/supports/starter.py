@@ -9,10 +9,6 @@ import numpy as np
 from recommendations.engine.supports.items import ITEMS, SUPPORT_COLUMNS
 from recommendations.engine.supports.model import SupportsModel
 
-STUDENTS = 912
-POPULATION = "Italian university students with dyslexia and no other learning disorder"
-CREDIT = "the VRAIlexia questionnaire (Zingoni, Taborri and Calabrò, 2024)"
-
 
 @cache
 def starter_model() -> SupportsModel:

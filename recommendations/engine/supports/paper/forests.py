@@ -44,7 +44,9 @@ class Forests:
     """Forests on one coding of the students."""
 
     def __init__(self, features: Floats, seed: int) -> None:
-        self._patterns, pattern_of = np.unique(features.astype(np.float32), axis=0, return_inverse=True)
+        self._patterns, pattern_of = np.unique(
+            features.astype(np.float32), axis=0, return_inverse=True
+        )
         self._pattern_of, self._seed = pattern_of.ravel(), seed
 
     def predict(self, useful: Flags, train: Integers, test: Integers) -> Flags:

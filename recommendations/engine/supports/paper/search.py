@@ -9,7 +9,7 @@ from scipy.stats import rankdata
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
 from psychometrics.engine.threads import one_blas_thread
-from recommendations.engine.supports.evidence import PaperSearch, Scores, Winner
+from recommendations.engine.supports.evidence import ALWAYS_USEFUL, PaperSearch, Scores, Winner
 from recommendations.engine.supports.items import (
     DIFFICULTY_COLUMNS,
     RATINGS,
@@ -24,7 +24,6 @@ MOST_ALIKE = 0.8
 MOST_UNKNOWN = 0.15
 MOST_STUDENTS = 2000  # the kernels of 1,500 take 270 MB
 FEWEST_STUDENTS = 2 * max(NEIGHBOURS)
-ALWAYS_USEFUL = "always useful"
 THREADS = 2
 
 
@@ -50,7 +49,9 @@ class Prepared:
         useful = self.useful(support)
         if useful.all():
             return "Everyone finds it useful"
-        learnt, tested = (np.bincount(useful[rows], minlength=2) for rows in (self.train, self.test))
+        learnt, tested = (
+            np.bincount(useful[rows], minlength=2) for rows in (self.train, self.test)
+        )
         return "" if learnt.min() >= FOLDS and tested.min() else "Too few students on one side"
 
 
@@ -78,12 +79,11 @@ def search(
     *,
     seed: int = 0,
     progress: Callable[[float, str], None] = lambda share, step: None,
-    threads: int = THREADS,
 ) -> PaperSearch:
     sample = prepare(answers, seed)
     left_out = {support: why for support in SUPPORTS if (why := sample.obstacle(support))}
     searched = [support for support in SUPPORTS if support not in left_out]
-    validated = cross_validate(sample, searched, seed, progress, threads)
+    validated = cross_validate(sample, searched, seed, progress)
     # The paper chooses by the mean of the two scores.
     criteria = {support: scores.mean(axis=(0, 2)) for support, scores in validated.items()}
     set_ups = {}
@@ -109,19 +109,20 @@ def cross_validate(
     supports: list[str],
     seed: int,
     progress: Callable[[float, str], None],
-    threads: int,
 ) -> dict[str, Floats]:
     """Each support's weighted accuracy and F1, by set-up, by fold."""
     if not supports:
         return {}
     scores: dict[str, Floats] = {}
-    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
         shared = SharedSearch(sample.inputs[sample.train], seed)
         labels = [sample.useful(support)[sample.train] for support in supports]
         for support, found in zip(supports, pool.map(shared.scores, labels), strict=True):
             scores[support] = found
             done = len(scores)
-            progress(done / len(supports), f"The paper's search: {done} of {len(supports)} supports")
+            progress(
+                done / len(supports), f"The paper's search: {done} of {len(supports)} supports"
+            )
     return scores
 
 

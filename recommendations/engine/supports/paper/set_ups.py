@@ -27,8 +27,8 @@ CODINGS = ("numeric", *THRESHOLDS)
 def coded(inputs: Floats, coding: str, *, tie_break: bool = False) -> Floats:
     """`inputs` has the difficulties, 1 to 5, and then a small random number for each student.
 
-    Whole-number distances often tie, and that number settles which neighbour is nearer. On yes-or-no
-    codings, Euclidean distance puts neighbours in the order of the paper's Hamming distance.
+    Whole-number distances often tie, and that number settles which neighbour is nearer. On the
+    yes-or-no codings, Euclidean distance orders neighbours as the paper's Hamming distance does.
     """
     ratings = inputs[:, :-1]
     if coding == "numeric":
@@ -51,7 +51,9 @@ class SetUp:
 
     def pipeline(self, seed: int) -> Any:
         how = {"coding": self.coding, "tie_break": self.family == "neighbours"}
-        return Pipeline([("code", FunctionTransformer(coded, kw_args=how)), ("fit", self.model(seed))])
+        return Pipeline(
+            [("code", FunctionTransformer(coded, kw_args=how)), ("fit", self.model(seed))]
+        )
 
     def model(self, seed: int) -> Any:
         if self.family == "forest":
@@ -71,5 +73,5 @@ SET_UPS = (
 )
 
 
-def splitter(seed: int) -> Any:
-    return StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
+def splitter(seed: int, folds: int) -> Any:
+    return StratifiedKFold(folds, shuffle=True, random_state=seed)

@@ -23,14 +23,16 @@ def scores_of(predicted: Flags, useful: Flags) -> tuple[Floats, Floats]:
     """Weighted accuracy, in which each class counts half, and F1, along the last axis."""
     hits = (predicted & useful).sum(axis=-1)
     specificity = (~predicted & ~useful).sum(axis=-1) / (~useful).sum()
-    return (hits / useful.sum() + specificity) / 2, 2 * hits / (predicted.sum(axis=-1) + useful.sum())
+    return (hits / useful.sum() + specificity) / 2, 2 * hits / (
+        predicted.sum(axis=-1) + useful.sum()
+    )
 
 
 class SharedSearch:
     """Neighbours, kernels and forests' draws for one group of students."""
 
-    def __init__(self, inputs: Floats, seed: int) -> None:
-        self._inputs, self._seed = inputs, seed
+    def __init__(self, inputs: Floats, seed: int, folds: int = FOLDS) -> None:
+        self._inputs, self._seed, self._splitter = inputs, seed, splitter(seed, folds)
         self._forests = {
             each.coding: Forests(coded(inputs, each.coding), seed)
             for each in SET_UPS
@@ -40,7 +42,7 @@ class SharedSearch:
         self._kernels: dict[tuple[str, int | str], Floats] = {}
         luck = inputs[:, -1]
         # However the folds fall, this many neighbours hold enough from outside a student's own.
-        reach = max(NEIGHBOURS) + len(inputs) // FOLDS + 1
+        reach = max(NEIGHBOURS) + len(inputs) // folds + 1
         for coding in CODINGS:
             features = coded(inputs, coding)
             products = features @ features.T
@@ -56,7 +58,7 @@ class SharedSearch:
     def scores(self, useful: Flags) -> Floats:
         """Weighted accuracy and F1, by set-up, by fold, as `GridSearchCV` would find them."""
         by_fold = []
-        for train, test in splitter(self._seed).split(self._inputs, useful):
+        for train, test in self._splitter.split(self._inputs, useful):
             votes = {coding: self._votes(coding, useful, test) for coding in CODINGS}
             predicted = [
                 2 * votes[each.coding][:, int(each.option) - 1] > int(each.option)
