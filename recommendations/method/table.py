@@ -19,7 +19,7 @@ from recommendations.engine.supports.items import (
 )
 from recommendations.questionnaire.words import LANGUAGES, wording
 from records.examinees.models import searchable
-from records.tables import Column, Layout, Table, is_missing, open_table, quote
+from records.tables import Column, Layout, Table, is_missing, is_number, open_table, quote
 from records.tables.header import tidy
 
 WRONG = -1.0
@@ -107,5 +107,5 @@ _NO_RATING = {"donotknow"} | {
 def _value(cell: str) -> float:
     if is_missing(cell) or _letters(cell) in _NO_RATING:
         return math.nan
-    whole = re.fullmatch(r"\+?0?(\d)([.,]0*)?", searchable(tidy(cell)))
-    return float(whole[1]) if whole and int(whole[1]) in RATINGS else WRONG
+    text = searchable(tidy(cell)).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    return float(text) if is_number(cell) and float(text) in RATINGS else WRONG

@@ -93,7 +93,7 @@ def calibrate(
         best = int(errors.sum(axis=0).argmin())
         style = Style(_frequencies(answers), weights) if weights.any() else None
         model = replace(_candidates(answers)[best], style=style)
-        held_out = held_out_evidence(KNOWN, shown, truth, logistic(log_odds))
+        held_out = held_out_evidence(KNOWN, shown, truth, logistic(log_odds), folds)
     return Calibrated(model, SMOOTHINGS[best], held_out)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from psychometrics.engine import metrics
-from psychometrics.engine.arrays import Floats
+from psychometrics.engine.arrays import Floats, Integers
 from psychometrics.engine.figures import rounded
 from recommendations.engine.supports.items import SUPPORT_COLUMNS, SUPPORTS, USEFUL_FROM
 from recommendations.engine.supports.model import probabilities
@@ -125,21 +125,34 @@ class Evidence(Struct):
             raise ValueError(f"The model file's evidence is damaged: {error}.") from None
 
 
-def auc_by_support(chances: Floats, truth: Floats) -> dict[str, float]:
-    """`truth` has the hidden ratings. A support needs some students on each side of useful."""
+def auc_by_support(chances: Floats, truth: Floats, folds: Integers | int = 0) -> dict[str, float]:
+    """`truth` has the hidden ratings. A support needs some students on each side of useful.
+
+    Students are compared only within a fold. A fold with many who find a support useful is
+    predicted by a fit with few, so comparing across folds would understate every AUC.
+    """
     areas = {}
     for support, predicted, ratings in zip(SUPPORTS, chances.T, truth.T, strict=True):
-        hidden = np.isfinite(ratings)
-        useful = ratings[hidden] >= USEFUL_FROM
-        enough = min(useful.sum(), (~useful).sum()) >= FEWEST_OF_EACH
-        if enough and (area := metrics.auc(predicted[hidden], useful)):
-            areas[support] = rounded(area.value)
+        useful, not_useful = ratings >= USEFUL_FROM, ratings < USEFUL_FROM
+        if min(useful.sum(), not_useful.sum()) < FEWEST_OF_EACH:
+            continue
+        found, pairs = [], []
+        for fold in np.unique(folds):
+            inside = (folds == fold) & (useful | not_useful)
+            if area := metrics.auc(predicted[inside], useful[inside]):
+                found.append(area.value)
+                pairs.append(useful[inside].sum() * not_useful[inside].sum())
+        if found:
+            areas[support] = rounded(np.average(found, weights=pairs))
     return areas
 
 
-def mean_auc(chances: Floats, truth: Floats) -> float | None:
-    areas = list(auc_by_support(chances, truth).values())
-    return rounded(sum(areas) / len(areas)) if areas else None
+def mean_auc(chances: Floats, truth: Floats, folds: Integers | int = 0) -> float | None:
+    return _mean(auc_by_support(chances, truth, folds))
+
+
+def _mean(areas: dict[str, float]) -> float | None:
+    return rounded(sum(areas.values()) / len(areas)) if areas else None
 
 
 def brier(chances: Floats, truth: Floats) -> float:
@@ -147,18 +160,19 @@ def brier(chances: Floats, truth: Floats) -> float:
 
 
 def held_out_evidence(
-    levels: Sequence[int], shown: Floats, truth: Floats, chances: Floats
+    levels: Sequence[int], shown: Floats, truth: Floats, chances: Floats, folds: Integers
 ) -> HeldOut:
-    """The arrays hold the sample once for each level."""
+    """All the arrays but `folds` hold the sample once for each level."""
     starter = probabilities(starter_model(), shown)
     parts = dict(zip(levels, np.split(np.arange(len(shown)), len(levels)), strict=True))
+    areas = {known: auc_by_support(chances[at], truth[at], folds) for known, at in parts.items()}
     by_known = {
         known: Level(
             known,
             rounded(np.isfinite(shown[rows, SUPPORT_COLUMNS]).sum(axis=1).mean()),
-            len(auc_by_support(chances[rows], truth[rows])),
-            mean_auc(chances[rows], truth[rows]),
-            mean_auc(starter[rows], truth[rows]),
+            len(areas[known]),
+            _mean(areas[known]),
+            mean_auc(starter[rows], truth[rows], folds),
             brier(chances[rows], truth[rows]),
             brier(starter[rows], truth[rows]),
         )
@@ -169,7 +183,7 @@ def held_out_evidence(
         headline.auc,
         headline.starter_auc,
         list(by_known.values()),
-        auc_by_support(chances[rows], truth[rows]),
+        areas[HEADLINE_KNOWN],
         _bands(chances[rows], truth[rows]),
     )
 
