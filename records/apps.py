@@ -7,5 +7,7 @@ class RecordsConfig(AppConfig):
     name = "records"
 
     def ready(self) -> None:
+        import_module("records.consent.rounds.asking")
+        import_module("records.roster.services")
         import_module("records.members.services")
         import_module("records.members.sign_in")

@@ -2,6 +2,7 @@
 
 import uuid
 from functools import partial
+from io import BytesIO
 from pathlib import PurePath
 from typing import Any
 
@@ -22,6 +23,11 @@ def private_file(**options: Any) -> models.FileField:
 
 def download(file: FieldFile, *, name: str) -> FileResponse:
     return FileResponse(file.open("rb"), as_attachment=True, filename=name)
+
+
+def printout(pdf: bytes, *, name: str) -> FileResponse:
+    """A PDF that is sent and not kept, because it holds codes or many people's names."""
+    return FileResponse(BytesIO(pdf), as_attachment=True, filename=name)
 
 
 def drop(file: FieldFile) -> None:

@@ -1,6 +1,7 @@
 """HTML to tagged PDF. The renderer can read the product's own fonts and nothing else."""
 
 import atexit
+import threading
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -24,19 +25,21 @@ FONTS = (
     ),
     ("Noto Sans CJK JP", 400, "noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf"),
 )
+_ONE_AT_A_TIME = threading.Lock()  # the server's threads share the fonts
 
 
 def render_pdf(html: str, *, stylesheets: Sequence[str] = ()) -> bytes:
     """A PDF/UA-1 document, styled by the shared sheets and then by the named static files."""
-    import weasyprint  # slow to import, and only workers need it
+    import weasyprint  # slow to import
 
     names = ["records/tokens.css", "records/document.css", *stylesheets, "records/print.css"]
     inline_only = weasyprint.URLFetcher(allowed_protocols={"data"})
-    pdf: bytes = weasyprint.HTML(string=html, url_fetcher=inline_only).write_pdf(
-        stylesheets=[_stylesheet(name) for name in names],
-        font_config=_fonts(),
-        pdf_variant="pdf/ua-1",
-    )
+    with _ONE_AT_A_TIME:
+        pdf: bytes = weasyprint.HTML(string=html, url_fetcher=inline_only).write_pdf(
+            stylesheets=[_stylesheet(name) for name in names],
+            font_config=_fonts(),
+            pdf_variant="pdf/ua-1",
+        )
     return pdf
 
 

@@ -3,10 +3,15 @@ from django.urls import path
 
 from records.audit import views as audit
 from records.consent import views as consent
+from records.consent.rounds import link_views as consent_links
+from records.consent.rounds import views as rounds
 from records.examinees import views as examinees
+from records.groups import views as groups
 from records.jobs import views as jobs
 from records.members import views as members
+from records.merging import views as merging
 from records.organisations import views as organisations
+from records.roster import views as rosters
 
 urlpatterns = [
     path("sign-in/", account.login, name="account_login"),
@@ -29,6 +34,26 @@ urlpatterns = [
     path("examinees/<uuid:pk>/consent/", consent.history, name="consent_history"),
     path("examinees/<uuid:pk>/consent/take/", consent.take, name="consent_take"),
     path("examinees/<uuid:pk>/consent/withdraw/", consent.withdraw, name="consent_withdraw"),
+    path("examinees/duplicates/", merging.duplicates, name="duplicates"),
+    path("examinees/<uuid:pk>/merge/<uuid:other>/", merging.merge, name="merge"),
+    path("examinees/<uuid:pk>/is-not/<uuid:other>/", merging.tell_apart, name="tell_apart"),
+    path("groups/", groups.group_list, name="groups"),
+    path("groups/new/", groups.create, name="group_create"),
+    path("groups/<uuid:pk>/rename/", groups.rename, name="group_rename"),
+    path("groups/<uuid:pk>/delete/", groups.delete, name="group_delete"),
+    path("groups/<uuid:pk>/add/", groups.add, name="group_add"),
+    path("groups/<uuid:pk>/remove/<uuid:examinee>/", groups.remove, name="group_remove"),
+    path("groups/<uuid:pk>/roster/", rosters.upload, name="group_roster"),
+    path("groups/rosters/", rosters.upload, name="roster_upload"),
+    path("groups/rosters/<uuid:pk>/", rosters.roster_page, name="roster"),
+    path("groups/rosters/<uuid:pk>/dates/", rosters.ask_order_again, name="roster_dates"),
+    path("groups/rosters/<uuid:pk>/import/", rosters.confirm, name="roster_confirm"),
+    path("groups/rosters/<uuid:pk>/discard/", rosters.discard, name="roster_discard"),
+    path("groups/<uuid:pk>/consent/email/", rounds.email, name="consent_email"),
+    path("groups/<uuid:pk>/consent/forms/", rounds.print_forms, name="consent_forms"),
+    path("groups/<uuid:pk>/consent/returns/", rounds.returns, name="consent_returns"),
+    path("consent/", consent_links.enter_code, name="consent_code"),
+    path("link/consent/<str:token>/", consent_links.answer, name="consent_link"),
     path("guardians/<uuid:pk>/", examinees.edit_guardian, name="guardian_edit"),
     path("outside/<uuid:pk>/remove/", examinees.remove_outside_score, name="outside_remove"),
     path("consents/<uuid:pk>/scan/", consent.scan, name="consent_scan"),

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from screening.diagnoses import views as diagnoses
+from screening.groups import views as groups
 from screening.invitations import entry
 from screening.invitations import views as invitations
 from screening.player import views as player
@@ -41,6 +42,12 @@ urlpatterns = [
     ),
     path("invitations/<uuid:pk>/cancel/", invitations.cancel, name="invitation_cancel"),
     path("invitations/<uuid:pk>/end/", invitations.end, name="invitation_end"),
+    path("groups/<uuid:pk>/", groups.group_page, name="group"),
+    path("groups/<uuid:pk>/invite/", groups.invite, name="group_invite"),
+    path("groups/<uuid:pk>/cards/", groups.cards_page, name="group_cards"),
+    path("groups/<uuid:pk>/cards/<uuid:invitation>/", groups.replace_card, name="card_replace"),
+    path("groups/<uuid:pk>/live/", groups.live_page, name="group_live"),
+    path("groups/<uuid:pk>/live/seats/", groups.live_seats, name="group_seats"),
     path("start/", entry.enter_code, name="start"),
     path("link/sitting/<str:token>/", entry.open_link, name="sitting_link"),
     path("sit/<uuid:pk>/", entry.welcome, name="welcome"),

@@ -2,7 +2,8 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from records.models import AuditEntry, Member
+from records.examinees.services import with_reference
+from records.models import AuditEntry, FormerRecord, Member
 from records.pages.access import MemberRequest, page
 from records.pages.paging import page_of
 
@@ -24,9 +25,11 @@ def audit_log(request: MemberRequest) -> HttpResponse:
     form = AuditFilter(request)
     entries = AuditEntry.objects.select_related("member").order_by("-id")
     if form.is_valid():
-        entries = entries.filter(
-            **{name: value for name, value in form.cleaned_data.items() if value}
-        )
+        if member := form.cleaned_data["member"]:
+            entries = entries.filter(member=member)
+        if case := form.cleaned_data["case"]:
+            merged = FormerRecord.objects.filter(examinee__in=with_reference(case))
+            entries = entries.filter(case__in=[case, *(each.reference for each in merged)])
     else:
         entries = entries.none()
     return render(request, "records/audit.html", {"form": form, "page": page_of(request, entries)})

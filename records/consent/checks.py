@@ -64,6 +64,12 @@ class ConsentStatus:
     allowed: bool
 
     @property
+    def is_open(self) -> bool:
+        """Nobody has been asked, or their yes has expired."""
+        expired = self.consent and self.consent.decision == Consent.Decision.GIVEN
+        return self.consent is None or bool(expired and not self.allowed)
+
+    @property
     def label(self) -> str:
         if self.consent is None:
             return "By import" if self.allowed else "Not asked"

@@ -70,7 +70,7 @@ class ConsentForm(PurposeQuestions):
         today = examinee.organisation.today()
         super().__init__(data, files, initial={"decided_on": today})
         self.ask(Purpose.values, skippable=True)
-        if (examinee.age_on(today) or 0) < examinee.organisation.age_of_consent:
+        if not examinee.consents_alone:
             guardians = examinee.guardianships.filter(barred=False).select_related("guardian")
             self.fields["guardianship"].queryset = guardians  # type: ignore[attr-defined]
         else:

@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.db import models
 
 from records.examinees.models import Examinee, Guardian
@@ -79,3 +81,12 @@ class Consent(Record):
 
     def __str__(self) -> str:
         return f"{self.get_purpose_display()}: {self.get_decision_display().lower()}"
+
+    def settle_merge(self, other: "Consent") -> "Consent":
+        """Of two current decisions, the less strict gives way."""
+        return min(self, other, key=Consent._strictness)
+
+    def _strictness(self) -> tuple[object, ...]:
+        said_no = self.decision in (self.Decision.REFUSED, self.Decision.WITHDRAWN)
+        pending = self.decision == self.Decision.AWAITS_ASSENT
+        return said_no, pending, date.max - (self.valid_through or date.max), self.created_at

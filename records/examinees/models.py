@@ -1,4 +1,3 @@
-import unicodedata
 from datetime import date
 from typing import Any
 
@@ -7,15 +6,10 @@ from django.db import models
 from django.urls import reverse
 
 from records.examinees.ages import age_on
+from records.examinees.likeness import Identity, searchable
 from records.languages import language_choices
 from records.members.models import Member
 from records.organisations.models import Record
-
-
-def searchable(text: str) -> str:
-    """Text without case or accents, so that `zoe` finds `Zoë`."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 class Background(models.Model):
@@ -80,7 +74,14 @@ class Examinee(Record, Background):
     legal_basis = models.CharField(max_length=300, blank=True, editable=False)
     unnamed = models.BooleanField(default=False, editable=False)
     awaits_consent = models.BooleanField(default=False, editable=False)  # for the work queue
+    former_names = models.TextField(editable=False)  # and ids, of records merged into this one
     search_text = models.TextField(editable=False)
+    given_key = models.BigIntegerField(null=True, editable=False)  # see `Identity.keys`
+    family_key = models.BigIntegerField(null=True, editable=False)
+    name_key = models.BigIntegerField(null=True, editable=False)
+
+    KEYS = ("given_key", "family_key", "name_key")
+    INDEXED = ("unnamed", "search_text", *KEYS)
 
     class Meta:
         constraints = [
@@ -98,6 +99,10 @@ class Examinee(Record, Background):
                 condition=models.Q(awaits_consent=True),
                 name="examinees_to_ask",
             ),
+            *(
+                models.Index(fields=[f"{part}_key", "organisation"], name=f"alike_by_{part}")
+                for part in ("given", "family", "name")
+            ),
         ]
 
     def __str__(self) -> str:
@@ -114,11 +119,21 @@ class Examinee(Record, Background):
         """Fill the fields by which lists sort and search."""
         self.unnamed = not self.name
         words = [self.family_name, self.given_name, self.external_id, self.reference]
-        self.search_text = searchable(" ".join(word for word in words if word))
+        self.search_text = searchable(" ".join(filter(None, [*words, self.former_names])))
+        self.given_key, self.family_key, self.name_key = self.identity.keys()
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.given_name, self.family_name, self.date_of_birth)
 
     @property
     def name(self) -> str:
         return f"{self.given_name} {self.family_name}".strip()
+
+    @property
+    def consents_alone(self) -> bool:
+        """Whether they have reached the organisation's age of consent."""
+        return (self.age_on(self.organisation.today()) or 0) >= self.organisation.age_of_consent
 
     def age_on(self, day: date) -> int | None:
         return age_on(day, self.date_of_birth) if self.date_of_birth else None
@@ -132,7 +147,7 @@ class Guardian(Record):
     phone = models.CharField(max_length=40, blank=True)
 
     def __str__(self) -> str:
-        return self.name
+        return self.name or self.email or self.phone  # a roster may give no name
 
 
 class Guardianship(Record):

@@ -1,13 +1,16 @@
+import re
+from collections.abc import Collection
 from datetime import date
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from records.audit import log as audit
 from records.errors import Refused
-from records.examinees.models import searchable
+from records.examinees.likeness import searchable
 from records.members.roles import require
-from records.models import Examinee, Guardian, Guardianship, Member, OutsideScore
+from records.models import Examinee, FormerRecord, Guardian, Guardianship, Member, OutsideScore
 
 OLDEST = 110
 
@@ -22,6 +25,9 @@ def save_examinee(examinee: Examinee, *, by: Member) -> Examinee:
     age = examinee.age_on(by.organisation.today())
     if age is not None and not 0 <= age <= OLDEST:
         raise Refused("Check the year of this date.", field="date_of_birth")
+    merged = FormerRecord.objects.filter(external_id=examinee.external_id)
+    if examinee.external_id and merged.exclude(examinee=examinee.pk).exists():
+        raise Refused("This id was merged into another examinee's record.", field="external_id")
     try:
         with transaction.atomic():
             examinee.save()
@@ -29,6 +35,23 @@ def save_examinee(examinee: Examinee, *, by: Member) -> Examinee:
         raise Refused("Another examinee has this id.", field="external_id") from None
     audit.record(by, "examinee.registered" if is_new else "examinee.changed", examinee)
     return examinee
+
+
+def by_external_id(ids: Collection[str]) -> dict[str, Examinee]:
+    """Whoever has each id, or took over the record that had it. For anything that imports."""
+    former = FormerRecord.objects.exclude(external_id="").select_related("examinee")
+    found = {each.external_id: each.examinee for each in former if each.external_id in ids}
+    wanted = sorted(set(ids) - {""})
+    for start in range(0, len(wanted), 5000):
+        some = Examinee.objects.filter(external_id__in=wanted[start : start + 5000])
+        found |= {examinee.external_id: examinee for examinee in some}
+    return found
+
+
+def with_reference(reference: str) -> QuerySet[Examinee]:
+    if not re.fullmatch("[0-9a-f]{8}", reference):
+        return Examinee.objects.none()
+    return Examinee.objects.filter(pk__range=[UUID(reference.ljust(32, end)) for end in "0f"])
 
 
 def find_examinees(words: str = "") -> QuerySet[Examinee]:

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from records.audit import log as audit
 from records.examinees import forms, services
-from records.models import Examinee, Guardianship, OutsideScore
+from records.models import Examinee, Group, Guardianship, OutsideScore
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 from records.pages.paging import page_of
@@ -16,7 +16,13 @@ from records.pages.paging import page_of
 def examinee_list(request: MemberRequest) -> HttpResponse:
     # A search is posted, which keeps names out of URLs and so out of proxies' logs.
     words = request.POST.get("words", "").strip()
-    context = {"words": words, "page": page_of(request, services.find_examinees(words))}
+    groups = list(Group.objects.only("name"))
+    asked = request.POST.get("group", request.GET.get("group"))
+    group = next((each for each in groups if str(each.pk) == asked), None)
+    found = services.find_examinees(words)
+    if group:
+        found = found.filter(pk__in=group.memberships.values("examinee"))
+    context = {"words": words, "groups": groups, "group": group, "page": page_of(request, found)}
     fragment = "HX-Request" in request.headers
     return render(request, f"records/{'examinee_rows' if fragment else 'examinees'}.html", context)
 
@@ -33,7 +39,13 @@ def register(request: MemberRequest) -> HttpResponse:
 def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     examinee = get_object_or_404(Examinee, pk=pk)
     audit.record(request.user, "examinee.read", examinee)
-    return FormPage(f"Details of {examinee}", "Save", done="Saved.", back=examinee).respond(
+    return FormPage(
+        f"Details of {examinee}",
+        "Save",
+        done="Saved.",
+        back=examinee,
+        template="records/examinee_form.html",
+    ).respond(
         request,
         forms.ExamineeForm(request.POST or None, instance=examinee),
         lambda _: services.save_examinee(examinee, by=request.user),

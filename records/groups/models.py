@@ -3,6 +3,7 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 
+from records.errors import Refused
 from records.examinees.models import Examinee
 from records.organisations.models import Record
 
@@ -15,11 +16,13 @@ def group_key(name: str) -> str:
 class Group(Record):
     """A class or a course. An examinee can be in several."""
 
-    name = models.CharField(max_length=100, help_text="Such as 4B, 2026-27.")
+    name = models.CharField(max_length=100)
     key = models.TextField(editable=False)
     examinees: "models.ManyToManyField[Examinee, Membership]" = models.ManyToManyField(
         Examinee, through="Membership", related_name="groups"
     )
+
+    MOST_AT_ONCE = 500
 
     class Meta:
         ordering = ["key"]
@@ -36,6 +39,11 @@ class Group(Record):
 
     def get_absolute_url(self) -> str:
         return reverse("group", args=[self.pk])
+
+    def check_size(self) -> None:
+        """For the steps that take in every member at once."""
+        if self.memberships.count() > self.MOST_AT_ONCE:
+            raise Refused(f"This step takes groups of up to {self.MOST_AT_ONCE}. Split the group.")
 
 
 class Membership(Record):

@@ -6,7 +6,8 @@ from records.audit import log as audit
 from records.consent.checks import lock_cases
 from records.errors import Refused
 from records.members.roles import require
-from records.models import Examinee, Group, Member, Membership
+from records.merging.moving import references_to
+from records.models import Examinee, Group, Member, Membership, Roster
 
 
 def create_group(name: str, *, by: Member) -> Group:
@@ -51,3 +52,15 @@ def remove_from_group(group: Group, examinee: Examinee, *, by: Member) -> None:
     for membership in group.memberships.filter(examinee=examinee):
         audit.record(by, "group.left", membership)
         membership.delete()
+
+
+@transaction.atomic
+def delete_group(group: Group, *, by: Member) -> None:
+    """Only one that has not been used, such as one that a mistyped roster made."""
+    require(by, "cases.register", group)
+    for field in references_to(Group):
+        rows = field.model._base_manager.filter(**{field.name: group})
+        if field.model not in (Membership, Roster) and rows.exists():
+            raise Refused("This group has been used, so it stays on record. You can rename it.")
+    audit.record(by, "group.deleted", group)
+    group.delete()

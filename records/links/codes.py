@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 
 from django.core.cache import cache
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from records.errors import Refused
@@ -16,8 +17,10 @@ ALPHABET = "CDFHJKMNPRTWXY34679"
 LENGTH = 9
 
 # With 19 to the power of 9 codes, this many guesses find one of 10,000 about once in five years.
-# Only wrong codes count, and a whole class may share one address.
+# Only wrong codes count. A whole school may share one address, so each person who gets in from
+# there earns it a few more.
 MOST_WRONG = 100
+SLIPS_EACH = 5
 WINDOW_SECONDS = 600
 
 
@@ -29,13 +32,18 @@ def mint(task: str, subject: Record, *, lifetime: timedelta) -> str:
 
 def find(task: str, typed: str, *, address: str) -> Link | None:
     """The open link for a code, whatever its case, spaces or dashes."""
-    counter = f"wrong-codes:{address}"
-    wrong: int = cache.get(counter, 0)
-    if wrong >= MOST_WRONG:
+    code = re.sub(r"[\W_]", "", typed).upper()
+    if len(code) != LENGTH or code.strip(ALPHABET):
+        return None  # no code looks like this, so it is no guess
+    counter, now = f"codes:{address}", timezone.now().timestamp()
+    began, wrong, right = cache.get(counter, (0, 0, set()))
+    if now - began > WINDOW_SECONDS:
+        began, wrong, right = now, 0, set()
+    if wrong >= MOST_WRONG + SLIPS_EACH * len(right):
         raise Refused("Too many wrong codes have been tried from here. Wait ten minutes.")
-    link = links.find(task, _token(re.sub(r"[\W_]", "", typed).upper()))
-    if link is None:
-        cache.set(counter, wrong + 1, WINDOW_SECONDS)
+    link = links.find(task, _token(code))
+    tally = (began, wrong, right | {link.subject_id}) if link else (began, wrong + 1, right)
+    cache.set(counter, tally, WINDOW_SECONDS)
     return link
 
 

@@ -45,6 +45,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ConsentText",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("screening", "Screening"),
+                            ("calibration", "Use in calibration"),
+                            ("eye_tracking", "Eye tracking"),
+                            ("sharing", "Sharing with the school or disability office"),
+                            ("research", "Research export"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Examinee",
             fields=[
                 (
@@ -149,7 +179,11 @@ class Migration(migrations.Migration):
                 ("legal_basis", models.CharField(blank=True, editable=False, max_length=300)),
                 ("unnamed", models.BooleanField(default=False, editable=False)),
                 ("awaits_consent", models.BooleanField(default=False, editable=False)),
+                ("former_names", models.TextField(editable=False)),
                 ("search_text", models.TextField(editable=False)),
+                ("given_key", models.BigIntegerField(editable=False, null=True)),
+                ("family_key", models.BigIntegerField(editable=False, null=True)),
+                ("name_key", models.BigIntegerField(editable=False, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -165,7 +199,7 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
-                ("name", models.CharField(help_text="Such as 4B, 2026-27.", max_length=100)),
+                ("name", models.CharField(max_length=100)),
                 ("key", models.TextField(editable=False)),
             ],
             options={
@@ -275,6 +309,98 @@ class Migration(migrations.Migration):
                         default="a4",
                         max_length=8,
                         verbose_name="Paper size",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ConsentRound",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                (
+                    "way",
+                    models.CharField(
+                        choices=[
+                            ("in_person", "In person"),
+                            ("paper", "On paper"),
+                            ("link", "By link"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("used_at", models.DateTimeField()),
+                ("texts", models.ManyToManyField(related_name="+", to="records.consenttext")),
+                (
+                    "group",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="consent_rounds",
+                        to="records.group",
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Guardianship",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("relationship", models.CharField(blank=True, max_length=60)),
+                ("barred", models.BooleanField(default=False)),
+                (
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guardianships",
+                        to="records.examinee",
+                    ),
+                ),
+                (
+                    "guardian",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="guardianships",
+                        to="records.guardian",
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
                     ),
                 ),
             ],
@@ -422,49 +548,6 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Guardianship",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
-                ),
-                ("relationship", models.CharField(blank=True, max_length=60)),
-                ("barred", models.BooleanField(default=False)),
-                (
-                    "examinee",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="guardianships",
-                        to="records.examinee",
-                    ),
-                ),
-                (
-                    "guardian",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="guardianships",
-                        to="records.guardian",
-                    ),
-                ),
-                (
-                    "organisation",
-                    models.ForeignKey(
-                        db_index=False,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="records.organisation",
-                    ),
-                ),
-            ],
-        ),
         migrations.AddField(
             model_name="guardian",
             name="organisation",
@@ -487,6 +570,55 @@ class Migration(migrations.Migration):
                 to="records.organisation",
             ),
         ),
+        migrations.CreateModel(
+            name="FormerRecord",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("external_id", models.CharField(blank=True, db_index=True, max_length=100)),
+                ("given_name", models.CharField(blank=True, max_length=100)),
+                ("family_name", models.CharField(blank=True, max_length=100)),
+                ("date_of_birth", models.DateField(null=True)),
+                ("set_aside", models.JSONField(default=list)),
+                (
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="former_records",
+                        to="records.examinee",
+                    ),
+                ),
+                (
+                    "merged_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddField(
             model_name="examinee",
             name="organisation",
@@ -499,7 +631,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="ConsentText",
+            name="DistinctPair",
             fields=[
                 (
                     "id",
@@ -512,20 +644,21 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
                 (
-                    "purpose",
-                    models.CharField(
-                        choices=[
-                            ("screening", "Screening"),
-                            ("calibration", "Use in calibration"),
-                            ("eye_tracking", "Eye tracking"),
-                            ("sharing", "Sharing with the school or disability office"),
-                            ("research", "Research export"),
-                        ],
-                        max_length=20,
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="records.examinee",
                     ),
                 ),
-                ("version", models.PositiveIntegerField()),
-                ("text", models.TextField()),
+                (
+                    "other",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="records.examinee",
+                    ),
+                ),
                 (
                     "organisation",
                     models.ForeignKey(
@@ -537,6 +670,74 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="consenttext",
+            name="organisation",
+            field=models.ForeignKey(
+                db_index=False,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="records.organisation",
+            ),
+        ),
+        migrations.CreateModel(
+            name="ConsentRequest",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("sent_to", models.EmailField(blank=True, max_length=254)),
+                (
+                    "round",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="requests",
+                        to="records.consentround",
+                    ),
+                ),
+                (
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="records.examinee",
+                    ),
+                ),
+                (
+                    "guardianship",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="records.guardianship",
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Consent",
@@ -760,6 +961,60 @@ class Migration(migrations.Migration):
                 "ordering": ["-taken_on", "instrument"],
             },
         ),
+        migrations.CreateModel(
+            name="Roster",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                (
+                    "file",
+                    models.FileField(
+                        blank=True, max_length=200, upload_to=records.files.private_path
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("date_order", models.CharField(blank=True, max_length=12)),
+                ("outcome", models.JSONField(null=True)),
+                (
+                    "group",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="records.group",
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+                (
+                    "uploaded_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(
@@ -795,6 +1050,18 @@ class Migration(migrations.Migration):
                 fields=["organisation", "created_at"],
                 name="examinees_to_ask",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="examinee",
+            index=models.Index(fields=["given_key", "organisation"], name="alike_by_given"),
+        ),
+        migrations.AddIndex(
+            model_name="examinee",
+            index=models.Index(fields=["family_key", "organisation"], name="alike_by_family"),
+        ),
+        migrations.AddIndex(
+            model_name="examinee",
+            index=models.Index(fields=["name_key", "organisation"], name="alike_by_name"),
         ),
         migrations.AddConstraint(
             model_name="examinee",

@@ -3,11 +3,12 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRefresh
 
-from records.models import Member
+from records.models import FormerRecord, Member
 from records.organisations.workplace import working_in
 
 ACTIVITY_STEP_SECONDS = 60
@@ -27,6 +28,15 @@ class MemberMiddleware:
         if "Cache-Control" not in response:
             add_never_cache_headers(response)
         return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """An address that names a record which was merged away leads to the one that was kept."""
+        named = request.resolver_match.kwargs.get("pk") if request.resolver_match else None
+        lost = named and isinstance(error, Http404) and request.user.is_authenticated
+        former = FormerRecord.objects.filter(pk=named).first() if lost else None
+        if former is None or request.method == "POST":
+            return None
+        return redirect(request.get_full_path().replace(str(named), str(former.examinee_id)))
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponse | None:
         if not request.user.is_authenticated:

@@ -19,6 +19,7 @@ from python_calamine import (
 from records.tables.archives import check_archive, check_size
 from records.tables.faults import Faults, quote
 from records.tables.header import Layout, Row
+from records.tables.padding import padded_cells
 
 ZIP = b"PK\x03\x04"
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
@@ -30,14 +31,16 @@ def read_workbook(path: Path, layout: Layout, faults: Faults) -> Iterator[Row]:
     """The rows of the one visible sheet that holds this kind of table."""
     try:
         with path.open("rb") as stream:
-            if stream.read(len(ZIP)) == ZIP:
+            if zipped := stream.read(len(ZIP)) == ZIP:
                 check_archive(path, faults)
             else:
                 check_size(path.stat().st_size, faults)
             stream.seek(0)
             book = CalamineWorkbook.from_filelike(stream)
         with book:
-            return _rows(_choose_sheet(book, layout, faults))
+            sheet = _choose_sheet(book, layout, faults)
+            padded = padded_cells(path, sheet.name) if zipped else {}
+            return _with_zeros(_rows(sheet), padded) if padded else _rows(sheet)
     except PasswordError:
         raise faults.fatal("the workbook has a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
@@ -71,6 +74,11 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     margin = [""] * sheet.start[1]
     for row in sheet.iter_rows(preserve_errors=True):
         yield margin + [_text(cell) for cell in row]
+
+
+def _with_zeros(rows: Iterator[Row], padded: dict[tuple[int, int], int]) -> Iterator[Row]:
+    for i, row in enumerate(rows):
+        yield [c.zfill(padded.get((i, j), 0)) if c.isdigit() else c for j, c in enumerate(row)]
 
 
 def _text(cell: object) -> str:

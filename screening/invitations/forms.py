@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from records.consent.checks import allows
+from records.consent.checks import allows, awaiting_assent
 from records.consent.models import Purpose
 from records.models import Examinee, Guardianship, Organisation
 from screening.invitations import services
@@ -49,13 +49,13 @@ class InvitationForm(TestChoice):
     )
 
     def __init__(self, examinee: Examinee, data: Any, *, kind: str = "") -> None:
-        organisation = examinee.organisation
-        super().__init__(organisation, data, kind=kind or TestVersion.Kind.BATTERY)
+        super().__init__(examinee.organisation, data, kind=kind or TestVersion.Kind.BATTERY)
         guardians = examinee.guardianships.filter(barred=False).select_related("guardian")
         self.fields["guardianship"].queryset = guardians  # type: ignore[attr-defined]
-        if not allows(examinee, Purpose.SCREENING):
+        pending = awaiting_assent(examinee).filter(purpose=Purpose.SCREENING)
+        if not (allows(examinee, Purpose.SCREENING) or pending):
             self.fields["guardianship"].initial = guardians.first()
-        if (examinee.age_on(organisation.today()) or 0) >= organisation.age_of_consent:
+        if examinee.consents_alone:
             del self.fields["guardianship"]
         if not settings.SENDS_EMAIL:
             del self.fields["send_email"]

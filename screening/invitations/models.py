@@ -2,7 +2,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from records.models import Examinee, Guardianship, Member, Record
+from records.errors import Refused
+from records.models import Examinee, Guardianship, Link, Member, Record
 from screening.sittings.models import Sitting
 from screening.versions.models import TestVersion
 
@@ -24,6 +25,7 @@ class Invitation(Record):
         Sitting, on_delete=models.CASCADE, null=True, related_name="invitation"
     )
     is_open = models.BooleanField(default=True)  # until its sitting ends or it is cancelled
+    card_printed_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
@@ -52,6 +54,10 @@ class Invitation(Record):
         return self.expires_at <= timezone.now()
 
     @property
+    def needs_card(self) -> bool:
+        return self.expired or not (self.card_printed_at or self.sitting_id)
+
+    @property
     def addressee(self) -> str:
         return str(self.guardianship or self.examinee)
 
@@ -61,8 +67,7 @@ class Invitation(Record):
 
     @property
     def examinee_is_adult(self) -> bool:
-        age = self.examinee.age_on(self.organisation.today()) or 0
-        return age >= self.organisation.age_of_consent
+        return self.examinee.consents_alone
 
     @property
     def addressee_may_consent(self) -> bool:
@@ -74,3 +79,17 @@ class Invitation(Record):
     @property
     def addressee_may_enter(self) -> bool:
         return self.guardianship is None or self.addressee_may_consent
+
+    def settle_merge(self, other: "Invitation") -> "Invitation":
+        """Of two open ones, one that has not begun gives way, and its card leads to the other."""
+        if self.sitting_id and other.sitting_id:
+            raise Refused("Both have a sitting in hand. End or void one of them first.")
+        loser, kept = sorted(
+            (self, other), key=lambda each: (bool(each.sitting_id), each.created_at)
+        )
+        links = Link.objects.filter(subject_id=loser.pk, closed_at=None)
+        if loser.guardianship_id == kept.guardianship_id:
+            links.update(subject_id=kept.pk)
+        else:  # a child's card must not come to give consent
+            links.update(closed_at=timezone.now())
+        return loser

@@ -72,7 +72,8 @@ def invite(
     )
     if guardianship and guardianship.examinee_id != examinee.pk:
         raise Refused("This person is not the examinee's guardian.", field="guardianship")
-    consented = allows(examinee, Purpose.SCREENING) or awaiting_assent(examinee).exists()
+    pending = awaiting_assent(examinee).filter(purpose=Purpose.SCREENING)
+    consented = allows(examinee, Purpose.SCREENING) or pending.exists()
     if not consented and not invitation.addressee_may_consent:
         raise Refused(
             "There is no consent yet. Address it to a guardian, or record their consent first.",
@@ -140,7 +141,7 @@ def _issue(invitation: Invitation, *, send_email: bool, by: Member) -> WaysIn:
         raise Refused(
             f"{invitation.addressee} has no e-mail address on record.", field="send_email"
         )
-    invitation.expires_at = timezone.now() + LASTS
+    invitation.expires_at, invitation.card_printed_at = timezone.now() + LASTS, None
     invitation.save()
     audit.record(by, "invitation.issued", invitation)
     if send_email:

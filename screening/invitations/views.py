@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from records.consent.checks import allows
 from records.consent.models import Purpose
-from records.models import Examinee
+from records.models import Examinee, Group
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 from screening.invitations import services
@@ -32,14 +32,14 @@ def invite(request: MemberRequest, pk: UUID) -> HttpResponse:
     ).respond(
         request,
         InvitationForm(examinee, request.POST or None, kind=request.GET.get("kind", "")),
-        lambda values: _hand_over(request, services.invite(examinee, **values, by=request.user)),
+        lambda values: hand_over(request, services.invite(examinee, **values, by=request.user)),
     )
 
 
 @action("sittings.run")
 def reissue(request: MemberRequest, pk: UUID, send_email: bool) -> HttpResponse:
     invitation = get_object_or_404(Invitation, pk=pk)
-    return _hand_over(request, services.reissue(invitation, send_email=send_email, by=request.user))
+    return hand_over(request, services.reissue(invitation, send_email=send_email, by=request.user))
 
 
 @action("sittings.run")
@@ -75,9 +75,12 @@ def progress(request: MemberRequest, pk: UUID) -> HttpResponse:
     return render(request, "screening/invitation_progress.html", context)
 
 
-def _hand_over(request: MemberRequest, ways: services.WaysIn) -> HttpResponse:
+def hand_over(
+    request: MemberRequest, ways: services.WaysIn, *, group: Group | None = None
+) -> HttpResponse:
     context = {
         "ways": ways,
+        "group": group,
         "invitation": ways.invitation,
         "start": settings.PUBLIC_URL + reverse("start"),
         "asks_consent": not allows(ways.invitation.examinee, Purpose.SCREENING),

@@ -1,0 +1,128 @@
+"""The staff's side of a round."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from records import files
+from records.audit import log as audit
+from records.consent.checks import lock_cases
+from records.consent.rounds import asking, forms
+from records.consent.rounds.answering import record_return
+from records.models import Consent, ConsentRound, Group, Member
+from records.pages.access import MemberRequest, page
+from records.pages.forms import FormPage
+from records.pages.paging import page_of
+from records.pdf import render_pdf
+
+
+@page("consent.take", form=True)
+def email(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group = get_object_or_404(Group, pk=pk)
+    group.check_size()
+    waiting = list(asking.to_ask(group))
+    unreached = [examinee for examinee in waiting if not asking.addresses_of(examinee)]
+
+    def submit(values: dict[str, Any]) -> None:
+        if sent := asking.ask_by_email(group, **values, by=request.user):
+            messages.success(request, f"Sending {sent} message{pluralize(sent)}.")
+        else:
+            messages.info(request, "Nothing was sent. Nobody is e-mailed twice within an hour.")
+
+    return FormPage(
+        f"Ask {group} for consent by e-mail",
+        "Send the e-mails",
+        lead="Each guardian gets a link that asks only for consent. Adults get their own. "
+        "Sending again reminds those who have not answered.",
+        back=group,
+        template="records/consent/email.html",
+    ).respond(
+        request,
+        forms.PurposesForm(request.POST or None),
+        submit,
+        context={"reached": len(waiting) - len(unreached), "unreached": unreached},
+    )
+
+
+@page("consent.take", form=True)
+def print_forms(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    group = get_object_or_404(Group, pk=pk)
+    count = asking.to_ask(group).count()
+    form = forms.PrintForm(count, request.POST or None)
+    if form.is_valid():
+        start = form.cleaned_data.pop("start", 0)
+        part = slice(start, start + forms.FORMS_A_PDF)
+        return _pdf(*asking.prepare_forms(group, **form.cleaned_data, part=part, by=request.user))
+    lead = f"One PDF, with {count} form{pluralize(count)}: one for each who has not answered yet."
+    shown = FormPage(f"Consent forms for {group}", "Download the forms", lead=lead)
+    context = {"page": shown, "form": form, "group": group, "back": group.get_absolute_url()}
+    return render(request, "records/consent/print.html", context)
+
+
+@page("consent.take", form=True)
+def returns(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group = get_object_or_404(Group, pk=pk)
+    rounds = list(group.consent_rounds.filter(way=Consent.Way.PAPER).order_by("-used_at"))
+    if not rounds:
+        messages.info(request, "Print the forms first.")
+        return redirect("consent_forms", pk)
+    asked = request.POST.get("form", request.GET.get("form"))
+    round_ = next((each for each in rounds if each.reference == asked), rounds[0])
+    texts, listed = round_.texts_in_order(), page_of(request, asking.to_ask(group))
+    if request.POST:
+        # Whoever was on the page, even if they have since answered in another way.
+        shown = set(request.POST.getlist("shown"))
+        ids = [each for each in group.examinees.values_list("pk", flat=True) if each.hex in shown]
+        people = asking.with_guardians(asking.members_of(group).filter(pk__in=ids))
+        rows = [forms.ReturnForm(each, texts, request.POST, request.FILES) for each in people]
+        if not any(row.errors for row in rows):
+            count = _record_all(rows, by=request.user)
+            messages.success(request, f"Recorded {count} form{pluralize(count)}.")
+            return redirect(group)
+    else:
+        rows = [forms.ReturnForm(each, texts) for each in listed.rows]
+    audit.record(request.user, "group.read", group)
+    context = {
+        "group": group,
+        "round": round_,
+        "rounds": rounds,
+        "texts": texts,
+        "rows": rows,
+        "wrong": any(row.errors for row in rows),
+        "page": listed,
+    }
+    return render(request, "records/consent/returns.html", context)
+
+
+@transaction.atomic
+def _record_all(rows: list[forms.ReturnForm], *, by: Member) -> int:
+    filled = [row for row in rows if row.answers()]
+    lock_cases(row.examinee.pk for row in filled)
+    for row in filled:
+        signed_by, scan = row.cleaned_data.get("signed_by", ""), row.cleaned_data["scan"]
+        record_return(row.examinee, row.answers(), signed_by=signed_by, scan=scan, by=by)
+    return len(filled)
+
+
+def _pdf(round_: ConsentRound, papers: list[asking.PaperForm]) -> HttpResponseBase:
+    context = {
+        "round": round_,
+        "texts": round_.texts_in_order(),
+        "papers": papers,
+        "organisation": round_.organisation,
+        "address": settings.PUBLIC_URL + reverse("consent_code"),
+        "until": timezone.now() + asking.LASTS,
+    }
+    html = render_to_string("records/consent/forms_pdf.html", context)
+    pdf = render_pdf(html, stylesheets=["records/sheets.css"])
+    return files.printout(pdf, name=f"consent-forms-{round_.reference}.pdf")

@@ -1,0 +1,96 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from records.examinees.services import find_examinees
+from records.groups import services
+from records.models import Examinee, Group, Membership
+from records.pages.access import MemberRequest, action, go_back, page
+from records.pages.forms import FormPage
+from records.pages.paging import page_of
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=100, help_text="Such as 4B, 2026-27.")
+
+
+class ChosenForm(forms.Form):
+    chosen = forms.ModelMultipleChoiceField(Examinee._base_manager.none())
+
+    def __init__(self, request: MemberRequest) -> None:
+        super().__init__(request.POST)
+        self.fields["chosen"].queryset = Examinee.objects.all()  # type: ignore[attr-defined]
+
+
+@page("cases.read")
+def group_list(request: MemberRequest) -> HttpResponse:
+    members = Membership.objects.filter(group=OuterRef("pk")).values("group")
+    groups = Group.objects.annotate(size=Subquery(members.annotate(n=Count("*")).values("n")))
+    return render(request, "records/groups.html", {"page": page_of(request, groups)})
+
+
+@page("cases.register", form=True)
+def create(request: MemberRequest) -> HttpResponse:
+    return FormPage("Make a group", "Make the group").respond(
+        request,
+        NameForm(request.POST or None),
+        lambda values: services.create_group(**values, by=request.user),
+    )
+
+
+@page("cases.register", form=True)
+def rename(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group = get_object_or_404(Group, pk=pk)
+    return FormPage(
+        f"Rename {group}",
+        "Rename",
+        lead="A roster finds its groups by name, so use the new name there too.",
+        done="Renamed.",
+        back=group,
+    ).respond(
+        request,
+        NameForm(request.POST or None, initial={"name": group.name}),
+        lambda values: services.rename_group(group, **values, by=request.user),
+    )
+
+
+@page("cases.register", form=True)
+def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group = get_object_or_404(Group, pk=pk)
+    return FormPage(
+        f"Delete {group}",
+        "Delete the group",
+        lead="Its examinees and their records stay.",
+        done="The group is deleted.",
+        back=group,
+    ).respond(
+        request,
+        forms.Form(request.POST or None),
+        lambda _: services.delete_group(group, by=request.user),
+        then="groups",
+    )
+
+
+@page("cases.register", form=True)
+def add(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group, form = get_object_or_404(Group, pk=pk), ChosenForm(request)
+    if "add" in request.POST and form.is_valid():
+        services.add_to_group(group, form.cleaned_data["chosen"], by=request.user)
+        messages.success(request, f"Added {len(form.cleaned_data['chosen'])} to the group.")
+        return redirect(group)
+    words = request.POST.get("words", "").strip()
+    found = page_of(request, find_examinees(words).exclude(memberships__group=group))
+    context = {"group": group, "words": words, "page": found}
+    return render(request, "records/group_add.html", context)
+
+
+@action("cases.register")
+def remove(request: MemberRequest, pk: UUID, examinee: UUID) -> HttpResponse:
+    group, leaver = get_object_or_404(Group, pk=pk), get_object_or_404(Examinee, pk=examinee)
+    services.remove_from_group(group, leaver, by=request.user)
+    messages.success(request, f"{leaver} is no longer in the group. Their records stay.")
+    return go_back(request)

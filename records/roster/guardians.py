@@ -1,0 +1,100 @@
+"""The guardians that a roster adds or changes. Siblings share one."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from uuid import UUID
+
+from records.examinees.likeness import SLIP, name_gap, words_of
+from records.models import Examinee, Guardian, Guardianship
+from records.roster.reading import Contact
+
+LABELS = {"name": "name", "email": "e-mail address", "phone": "phone"}
+
+
+class Families:
+    """The guardians on record, as the lines so far have left them. Nothing is saved here."""
+
+    def __init__(self, ties: Iterable[Guardianship], listed: Iterable[Contact]) -> None:
+        self.added: list[Guardian] = []
+        self.tied: list[Guardianship] = []
+        self.changed: dict[UUID, Guardianship] = {}
+        self._listed = {contact.email for contact in listed}
+        self._settled: set[tuple[UUID, str]] = set()
+        self._ties: defaultdict[UUID, list[Guardianship]] = defaultdict(list)
+        self._reached: defaultdict[str, list[Guardian]] = defaultdict(list)
+        shared: dict[UUID, Guardian] = {}
+        for tie in ties:
+            tie.guardian = shared.setdefault(tie.guardian_id, tie.guardian)
+            self._ties[tie.examinee_id].append(tie)
+        for guardian in shared.values():
+            self._index(guardian)
+
+    def enter(self, examinee: Examinee, contact: Contact) -> list[str]:
+        """Give the examinee this guardian, and say what changes."""
+        tie, changes = self._own(self._ties[examinee.pk], contact), []
+        if tie is None:
+            tie = Guardianship(
+                organisation_id=examinee.organisation_id,
+                examinee=examinee,
+                guardian=self._a_siblings(contact) or self._new(examinee, contact),
+                relationship=contact.relationship,
+            )
+            self._ties[examinee.pk].append(tie)
+            self.tied.append(tie)
+            changes.append(f"New guardian: {', '.join(filter(None, contact[:3]))}")
+        for field, label in LABELS.items():
+            old, new = getattr(tie.guardian, field), getattr(contact, field)
+            # Where siblings' rows disagree the first holds, or each import would undo the last.
+            if tie.barred or not new or (tie.guardian_id, field) in self._settled:
+                continue
+            self._settled.add((tie.guardian_id, field))
+            if new != old:
+                setattr(tie.guardian, field, new)
+                self._index(tie.guardian)
+                self.changed[tie.guardian_id] = tie
+                changes.append(f"Guardian's {label}: {old or 'none'} → {new}")
+        return changes
+
+    def _own(self, ties: list[Guardianship], contact: Contact) -> Guardianship | None:
+        for tie in ties:
+            # No spelling of their name brings back a guardian who is barred.
+            at_address = contact.email and tie.guardian.email == contact.email
+            if _is(tie.guardian, contact) or (tie.barred and at_address):
+                return tie
+        for tie in ties:
+            guardian = tie.guardian
+            if guardian.name and contact.name:
+                slip = SLIP if not (guardian.email or contact.email) else 0
+                if name_gap(guardian.name, contact.name) <= slip:
+                    return tie
+            # An address that was all we knew, and is listed no more, has been corrected.
+            elif not guardian.name and contact.email and guardian.email not in self._listed:
+                return tie
+        return None
+
+    def _a_siblings(self, contact: Contact) -> Guardian | None:
+        near = (*self._reached.get(contact.email, ()), *self._reached.get(contact.phone, ()))
+        return next((guardian for guardian in near if _is(guardian, contact)), None)
+
+    def _new(self, examinee: Examinee, contact: Contact) -> Guardian:
+        details = {field: getattr(contact, field) for field in LABELS}
+        self.added.append(Guardian(organisation_id=examinee.organisation_id, **details))
+        self._index(self.added[-1])
+        return self.added[-1]
+
+    def _index(self, guardian: Guardian) -> None:
+        for way in filter(None, (guardian.email, guardian.phone)):
+            self._reached[way].append(guardian)
+
+
+def _is(guardian: Guardian, contact: Contact) -> bool:
+    """The same address, or else the same phone, under much the same name or none."""
+    if guardian.email and contact.email:
+        reached = guardian.email == contact.email
+    else:
+        reached = bool(contact.phone) and guardian.phone == contact.phone
+    if not reached:
+        return False
+    # Two parents can share an address and a family name.
+    first_words = (" ".join(words_of(name)[:1]) for name in (guardian.name, contact.name))
+    return name_gap(guardian.name, contact.name) <= SLIP and name_gap(*first_words) <= SLIP

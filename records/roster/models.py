@@ -1,0 +1,24 @@
+from django.db import models
+from django.urls import reverse
+
+from records.files import private_file
+from records.groups.models import Group
+from records.members.models import Member
+from records.organisations.models import Record
+
+
+class Roster(Record):
+    """An uploaded list of examinees. Its file goes when it is imported, or after a day."""
+
+    file = private_file()
+    name = models.CharField(max_length=255)
+    group = models.ForeignKey(Group, on_delete=models.SET_NULL, null=True, related_name="+")
+    date_order = models.CharField(max_length=12, blank=True)
+    uploaded_by = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
+    outcome = models.JSONField(null=True)  # once imported: counts, row numbers and groups' ids
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("roster", args=[self.pk])

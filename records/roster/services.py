@@ -1,0 +1,137 @@
+"""Upload, preview, import. Only the last step writes anything about a person, and all at once."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from django.core.files.base import File
+from django.db import transaction
+
+from records import files
+from records.audit import log as audit
+from records.consent.checks import lock_cases
+from records.errors import Refused
+from records.jobs import queueing as jobs
+from records.jobs.running import Run
+from records.members.roles import require
+from records.models import (
+    Examinee,
+    Group,
+    Guardian,
+    Guardianship,
+    Member,
+    Membership,
+    Organisation,
+    Roster,
+)
+from records.roster.guardians import LABELS
+from records.roster.plan import FIELDS, Plan, plan_import
+from records.roster.reading import RosterFile, read_roster
+from records.tables import DateOrder
+
+PREVIEW_LASTS = timedelta(days=1)
+
+
+@transaction.atomic
+def upload_roster(file: "File[bytes]", *, group: Group | None = None, by: Member) -> Roster:
+    require(by, "cases.register", group)
+    roster = Roster.objects.create(
+        organisation=by.organisation, file=file, name=file.name or "", group=group, uploaded_by=by
+    )
+    audit.record(by, "roster.uploaded", roster)
+    jobs.enqueue(expire_roster, roster, wait=PREVIEW_LASTS)
+    return roster
+
+
+def state_date_order(roster: Roster, order: str, *, by: Member) -> None:
+    require(by, "cases.register", roster)
+    roster.date_order = order
+    roster.save(update_fields=["date_order"])
+
+
+def preview_roster(roster: Roster, *, by: Member) -> Plan:
+    """Raises TableError if the file is unusable, or its dates are ambiguous."""
+    require(by, "cases.register", roster)
+    audit.record(by, "roster.read", roster)
+    return plan_import(_read(roster), roster.organisation, roster.group)
+
+
+@transaction.atomic
+def confirm_roster(roster: Roster, *, seen: str, by: Member) -> None:
+    """`seen` is the digest of the plan that was previewed."""
+    require(by, "cases.register", roster)
+    audit.record(by, "roster.confirmed", roster)
+    jobs.enqueue(import_roster, roster, seen=seen, by=str(by.pk))
+
+
+@jobs.job("Importing the roster", permission="cases.register")
+def import_roster(run: Run) -> None:
+    waiting = Roster.objects.filter(pk=run.job.subject_id).exclude(file="")
+    if (roster := waiting.first()) is None:
+        return
+    file, organisation = _read(roster), roster.organisation
+    with run.finishing():
+        # Two rosters at once would each register the people whom they share.
+        Organisation.objects.select_for_update(no_key=True).get(pk=organisation.pk)
+        if not waiting.exists():
+            return
+        plan = plan_import(file, organisation, roster.group)
+        if plan.digest != run.job.arguments["seen"]:
+            raise Refused("The records changed after the preview. Nothing was imported.")
+        _save(plan, by=organisation.members.get(pk=run.job.arguments["by"]))
+        roster.outcome = {
+            "new": len(plan.new),
+            "changed": len(plan.changed),
+            "unchanged": plan.unchanged,
+            "duplicate": [fault.row for fault in plan.duplicate],
+            "wrong": [fault.row for fault in plan.wrong],
+            "groups": [str(group.pk) for group in plan.groups.values()],
+        }
+        _drop_file(roster)
+
+
+@transaction.atomic
+def discard_roster(roster: Roster, *, by: Member) -> None:
+    require(by, "cases.register", roster)
+    roster = Roster.objects.select_for_update().get(pk=roster.pk)
+    if roster.outcome:
+        raise Refused("This roster has been imported already.")
+    audit.record(by, "roster.discarded", roster)
+    _drop_file(roster)
+
+
+@jobs.job("Clearing an upload", permission="cases.register")
+def expire_roster(run: Run) -> None:
+    """The file names people with no record of whom, so erasure could not find it."""
+    with run.finishing():
+        _drop_file(Roster.objects.select_for_update().get(pk=run.job.subject_id))
+
+
+def _read(roster: Roster) -> RosterFile:
+    order = DateOrder(roster.date_order) if roster.date_order else None
+    today = roster.organisation.today()
+    return read_roster(Path(roster.file.path), today=today, name=roster.name, order=order)
+
+
+def _save(plan: Plan, *, by: Member) -> None:
+    new, groups, families = [each.examinee for each in plan.new], plan.new_groups, plan.families
+    lock_cases(each.examinee.pk for each in plan.changed)
+    for examinee in new:
+        examinee.awaits_consent = True
+        examinee.index()
+    Examinee.objects.bulk_create(new, batch_size=1000)
+    Group.objects.bulk_create(groups, batch_size=1000)
+    Membership.objects.bulk_create(plan.memberships, batch_size=1000)
+    Guardian.objects.bulk_create(families.added, batch_size=1000)
+    Guardianship.objects.bulk_create(families.tied, batch_size=1000)
+    for examinee in plan.edited.values():
+        examinee.save(update_fields=[*FIELDS, *Examinee.INDEXED])
+    for tie in families.changed.values():
+        tie.guardian.save(update_fields=list(LABELS))
+    audit.record(by, "group.created", *groups)
+    audit.record(by, "examinee.registered", *new)
+    audit.record(by, "examinee.changed", *(each.examinee for each in plan.changed))
+
+
+def _drop_file(roster: Roster) -> None:
+    files.drop(roster.file)
+    roster.save()

@@ -1,0 +1,76 @@
+"""Sign-in cards. Codes are kept only as hashes, so each printing has codes of its own."""
+
+import tomllib
+from datetime import timedelta
+from itertools import zip_longest
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone, translation
+
+from records.audit import log as audit
+from records.consent.checks import lock_cases
+from records.consent.rounds.asking import members_of
+from records.errors import Refused
+from records.links import codes
+from records.members.roles import require
+from records.models import Member
+from records.pdf import render_pdf
+from screening.groups.inviting import consent_obstacle
+from screening.invitations.services import LASTS, SITTING_LINK
+from screening.models import GroupInvitation, Invitation
+
+WORDS = tomllib.loads(Path(__file__).with_name("cards.toml").read_text("utf-8"))
+
+
+def card_holders(whole: GroupInvitation) -> list[Invitation]:
+    """In the order of their names. A guardian's code can consent, so it is never put on a card."""
+    whole.group.check_size()
+    own = whole.members_invitations().filter(is_open=True, guardianship=None)
+    held = {invitation.examinee_id: invitation for invitation in own}
+    holders = []
+    for examinee in members_of(whole.group).select_related("organisation"):
+        if examinee.pk in held and not consent_obstacle(examinee):
+            held[examinee.pk].examinee = examinee
+            holders.append(held[examinee.pk])
+    return holders
+
+
+@transaction.atomic
+def mint_cards(whole: GroupInvitation, *, again: bool, by: Member) -> list[tuple[Invitation, str]]:
+    """A code for each who needs a card, or `again` for all. Earlier cards go on working."""
+    require(by, "sittings.run", whole)
+    lock_cases(whole.group.memberships.values_list("examinee", flat=True))
+    chosen = [each for each in card_holders(whole) if again or each.needs_card]
+    if not chosen:
+        raise Refused("There is no card left to print.")
+    now = timezone.now()
+    for invitation in chosen:
+        invitation.card_printed_at = now
+        # A fresh one keeps its end, by which its e-mail knows that it has not been replaced.
+        if invitation.expires_at < now + LASTS - timedelta(days=1):
+            invitation.expires_at = now + LASTS
+    Invitation.objects.bulk_update(chosen, ["card_printed_at", "expires_at"])
+    whole.expires_at = now + LASTS
+    whole.save(update_fields=["expires_at"])
+    audit.record(by, "invitation.card_printed", *chosen)
+    return [
+        (each, codes.mint(SITTING_LINK, each, lifetime=each.expires_at - now)) for each in chosen
+    ]
+
+
+def cards_pdf(whole: GroupInvitation, cards: list[tuple[Invitation, str]]) -> bytes:
+    language = whole.test.language if whole.test.language in WORDS else "en"
+    context = {
+        "whole": whole,
+        "pairs": zip_longest(cards[::2], cards[1::2]),
+        "language": language,
+        "words": WORDS[language],
+        "address": settings.PUBLIC_URL + reverse("start"),
+    }
+    with translation.override(language):  # for the names of months
+        html = render_to_string("screening/groups/cards_pdf.html", context)
+    return render_pdf(html, stylesheets=["records/sheets.css"])

@@ -1,0 +1,131 @@
+import re
+from datetime import date, timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from records.models import Examinee, Group, Guardian, Guardianship, Job, Roster
+from records.roster.services import confirm_roster, preview_roster
+from tests.classes import import_roster, upload
+from tests.visiting import Visitor, run_jobs, tables_written, text_of, url
+
+ZOE = "00417,Zoë,Lane,2015-03-14,4B,Sam Lane,sam@home.example"
+MAX = "00502,Max,Lane,2017-06-20,2A,Sam Lane,SAM@home.example"
+NO_IDS = "Name,DOB,Class"
+
+
+def names():
+    return sorted(examinee.name for examinee in Examinee.objects.all())
+
+
+def test_a_preview_writes_nothing_and_sorts_the_rows(clinic):
+    import_roster(clinic, ZOE)
+    lines = (ZOE.replace("Zoë", "Zoey"), MAX, MAX, "7,Bo,Li,31/02/2015,4B,,")
+    roster, staff = upload(clinic, *lines), Visitor(clinic.staff)
+    with tables_written() as written:
+        page = staff.read("roster", roster)
+    assert written == {"records_auditentry"}
+    assert "New 1 Changed 1 Unchanged 0 Duplicate 1 Wrong 1" in page
+    assert "Given name: Zoë → Zoey" in page
+    assert "4 This repeats row 3" in page
+    assert '5 date_of_birth: "31/02/2015" is not a date' in page
+
+
+def test_the_order_of_dates_is_asked_and_the_file_goes_after_the_import(clinic, commits):
+    staff, file = Visitor(clinic.staff), SimpleUploadedFile("a.csv", b"Name,DOB\nBo Li,03/04/2015")
+    assert "03/04/2015 is 3 April 2015" in staff.send("roster_upload", file=file, group="4B")
+    roster = Roster.objects.get()
+    page = staff.post(url("roster", roster), {"order": "month-first"}, follow=True)
+    assert "4 Mar 2015" in text_of(page)
+    seen = re.search(r'name="seen" value="(\w+)"', page.content.decode())[1]
+    for _ in range(2):
+        staff.send("roster_confirm", roster, seen=seen)
+    with commits():
+        run_jobs()
+    assert "1 new" in staff.read("roster", roster)
+    assert Group.objects.get(name="4B").examinees.get().date_of_birth == date(2015, 3, 4)
+    assert not roster.file.storage.exists(roster.file.name)
+
+
+def test_importing_twice_changes_nothing_and_siblings_share_a_guardian(clinic):
+    lines = (ZOE, MAX.replace("Sam Lane", "Samuel Lane"), ",Bo,Li,2015-01-20,4 b;Choir,Mei Li,")
+    import_roster(clinic, *lines)
+    with tables_written() as written:
+        plan = import_roster(clinic, *lines)
+    assert written == {"records_auditentry", "records_job", "records_roster"}
+    assert plan.unchanged == 3
+    assert [group.name for group in Group.objects.all()] == ["2A", "4B", "Choir"]
+    assert Guardian.objects.get(email="sam@home.example").guardianships.count() == 2
+
+
+def test_erasing_one_sibling_leaves_the_other_and_the_guardian(clinic):
+    import_roster(clinic, ZOE)
+    import_roster(clinic, MAX)
+    Examinee.objects.get(given_name="Zoë").delete()
+    assert Guardianship.objects.get(examinee__given_name="Max").guardian == Guardian.objects.get()
+
+
+def test_a_corrected_name_updates_the_one_examinee_and_a_blank_erases_nothing(clinic):
+    import_roster(clinic, ZOE)
+    import_roster(clinic, "00417,Zoë,O'Neil-Nuñez,,,,")
+    zoe = Examinee.objects.get(search_text__contains="nunez")
+    assert names() == ["Zoë O'Neil-Nuñez"]
+    assert (zoe.date_of_birth, zoe.groups.get().name) == (date(2015, 3, 14), "4B")
+    assert zoe.guardianships.get().guardian.email == "sam@home.example"
+
+
+def test_without_ids_a_correction_is_found_but_a_twin_is_not_taken_for_one(clinic):
+    import_roster(clinic, "Danial Cruz,2015-03-14,4B", "Bo Li,2015-01-20,4B", header=NO_IDS)
+    import_roster(clinic, "Daniel Cruz,2015-03-14,4B", "Bo Li,2015-01-21,4B", header=NO_IDS)
+    assert names() == ["Bo Li", "Daniel Cruz"]
+    import_roster(clinic, "Daniela Cruz,2015-03-14,4B", "Daniel Cruz,2015-03-14,4B", header=NO_IDS)
+    import_roster(clinic, "Dani Cruz,2015-03-14,4A", header=NO_IDS)
+    assert names() == ["Bo Li", "Dani Cruz", "Daniel Cruz", "Daniela Cruz"]
+
+
+@pytest.mark.parametrize(
+    "row", ["00417,Bo,Li,2015-03-14", "00417,Ivy,Lane,2019-01-20", "00417,Eve,Lane,2015-03-14"]
+)
+def test_an_id_that_names_another_child_overwrites_nobody(clinic, row):
+    import_roster(clinic, ZOE, "00418,Eve,Lane,2015-03-14,4B,,")
+    plan = import_roster(clinic, f"{row},4B,,")
+    assert "belongs to Zoë Lane, born 14 March 2015" in plan.wrong[0].cause
+    assert names() == ["Eve Lane", "Zoë Lane"]
+
+
+def test_an_id_without_its_zeros_is_the_same_child_and_another_id_is_questioned(clinic):
+    import_roster(clinic, ZOE)
+    assert import_roster(clinic, ZOE.replace("00417", "417")).unchanged == 1
+    assert "on record with the id" in import_roster(clinic, f"X{ZOE}").duplicate[0].cause
+    assert Examinee.objects.get().external_id == "00417"
+
+
+def test_a_guardians_address_is_corrected_and_a_bar_is_not_lifted(clinic):
+    header = "Name,DOB,Parent email"
+    import_roster(clinic, "Bo Li,2015-01-20,mie@home.example", header=header)
+    import_roster(clinic, "Bo Li,2015-01-20,mei@home.example", header=header)
+    assert Guardian.objects.get().email == "mei@home.example"
+    import_roster(clinic, ZOE)
+    Guardianship.objects.filter(examinee__given_name="Zoë").update(barred=True)
+    assert import_roster(clinic, ZOE.replace("Sam Lane", "Mr Lane")).unchanged == 1
+
+
+def test_nothing_is_imported_that_the_preview_did_not_show(clinic):
+    roster = upload(clinic, ZOE, MAX)
+    seen = preview_roster(roster, by=clinic.staff).digest
+    import_roster(clinic, ZOE.replace("Zoë", "Zoey"))
+    confirm_roster(roster, seen=seen, by=clinic.staff)
+    run_jobs()
+    assert names() == ["Zoey Lane"]
+    assert "changed after the preview" in Visitor(clinic.staff).read("roster", roster)
+
+
+def test_a_file_that_is_never_imported_goes_after_a_day(clinic):
+    roster = upload(clinic, "a,b", header="colour,shape")
+    assert "no header row" in Visitor(clinic.staff).read("roster", roster)
+    assert Job.objects.filter(due_at__lt=timezone.now() + timedelta(days=1)).update(
+        due_at=timezone.now()
+    )
+    run_jobs()
+    assert not Roster.objects.get().file
