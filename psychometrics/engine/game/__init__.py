@@ -1,0 +1,1 @@
+"""The game's risk model: from counts of clicks, hits and misses to a probability."""
