@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from psychometrics.engine.arrays import Flags, Floats
 from psychometrics.engine.game.features import MEANS
@@ -86,7 +87,10 @@ def booster(seed: int) -> Any:
 
 def boosted_trees(inputs: Floats, positive: Flags, seed: int) -> Iterator[Trees]:
     """scikit-learn has no public view of these trees, so a test compares the copy's scores."""
-    for (predictor,) in booster(seed).fit(inputs, positive)._predictors:
+    model = booster(seed)
+    with threadpool_limits(1, "openmp"):  # folds already share the cores
+        model.fit(inputs, positive)
+    for (predictor,) in model._predictors:
         nodes = predictor.nodes
         leaves, children = nodes["is_leaf"] > 0, np.column_stack([nodes["left"], nodes["right"]])
         values = nodes["value"] * np.where(leaves, 1, LEARNING_RATE)  # it shrinks only the leaves

@@ -3,7 +3,8 @@
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.game.plays import IN_SKILL, MEASURES, mean_given
+from psychometrics.engine.game.plays import IN_SKILL, MEASURES
+from psychometrics.engine.game.ranks import fill_gaps
 
 # Exercises by means: one for each skill group, and one of them all.
 _AVERAGED = np.column_stack([IN_SKILL, np.ones(len(IN_SKILL))])
@@ -15,12 +16,8 @@ MIDDLE_AGE, AGE_SPAN = 11, 8
 
 
 def features_of(ranks: Floats, years: Floats) -> Floats:
-    """Means, then ranks, then age. A missing rank is the child's own mean on that measure.
-
-    A middling rank in its place would pull a weak player who missed exercises towards safety.
-    """
-    own = np.nan_to_num(mean_given(ranks, axis=1))
-    filled = np.where(np.isnan(ranks), own[:, None], ranks)
+    """Means, then ranks, then age."""
+    filled = fill_gaps(ranks)
     # Not a matrix product, whose rounding would depend on who else is being scored.
     means = np.stack([(filled * weights[:, None]).sum(axis=1) for weights in _AVERAGING.T], axis=1)
     age = (years - MIDDLE_AGE) / AGE_SPAN

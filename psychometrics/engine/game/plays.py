@@ -1,5 +1,6 @@
 """What children did in the game, and whether that is enough to judge."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,14 +44,17 @@ class Plays:
         counts = self.counts.astype(np.float32)
         return np.concatenate([counts, counts[..., 1:] / np.maximum(counts[..., :1], 1)], axis=2)
 
-    def notes(self) -> list[str]:
-        """For each child, why no model could judge them, or nothing."""
-        tried = (self.counts[..., CLICKS] > 0).sum(axis=1)
-        return list(map(_note, self.ages.tolist(), self.given.sum(axis=1), tried))
+    def notes(self, youngest: float = 0, oldest: float = math.inf) -> list[str]:
+        """For each child, why a model of these ages could not judge them, or nothing."""
+        given, tried = self.given.sum(axis=1), (self.counts[..., CLICKS] > 0).sum(axis=1)
+        return [_note(*child, youngest, oldest) for child in zip(self.years, given, tried, strict=True)]
 
 
-def too_few(exercises: int, done: str) -> str:
-    return f"Too few exercises: {exercises} {done}, and {FEWEST_EXERCISES} are needed."
+def too_few(exercises: int, done: str = "could be compared with other children's") -> str:
+    """The note for a child with fewer exercises than are needed, or nothing."""
+    if exercises >= FEWEST_EXERCISES:
+        return ""
+    return f"Too few exercises {done}: {exercises}, where {FEWEST_EXERCISES} are needed."
 
 
 def mean_given(values: Floats, axis: int) -> Floats:
@@ -60,9 +64,13 @@ def mean_given(values: Floats, axis: int) -> Floats:
     return means
 
 
-def _note(age: float, given: int, tried: int) -> str:
-    if given < FEWEST_EXERCISES:
-        return too_few(given, "given")
+def _note(year: float, given: int, tried: int, youngest: float, oldest: float) -> str:
+    if note := too_few(given, "were given"):
+        return note
     if tried < FEWEST_TRIED:
         return f"The game was hardly played: fewer than {FEWEST_TRIED} exercises have a click."
-    return "The age is not known." if np.isnan(age) else ""
+    if math.isnan(year):
+        return "The age is not known."
+    if not youngest <= year <= oldest:
+        return f"The age ({year:g}) is outside those that the model covers, {youngest:g} to {oldest:g}."
+    return ""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from psychometrics.engine.arrays import Flags, Floats
-from psychometrics.engine.game.plays import Plays
+from psychometrics.engine.arrays import Flags, Floats, Integers
+from psychometrics.engine.game.plays import Plays, mean_given
 
 QUANTILES = 25
 FEWEST_PEERS = 50
@@ -30,8 +30,9 @@ class Reference:
         """From -0.5 to 0.5, with ties counting half. NaN is not given, or has no reference."""
         measures = plays.measures()
         ranks = np.full_like(measures, np.nan)
+        years = plays.years
         for year, quantiles in enumerate(self.quantiles, self.youngest):
-            if (who := plays.years == year).any():
+            if (who := years == year).any():
                 ranks[who] = np.sign(measures[who, ..., None] - quantiles).mean(axis=-1) / 2
         return ranks
 
@@ -50,6 +51,21 @@ def peers_of(year: float, years: Floats, fewest: int) -> Flags:
     apart = np.abs(years - year)
     peers: Flags = apart <= np.sort(apart)[:fewest][-1]
     return peers
+
+
+def fill_gaps(ranks: Floats) -> Floats:
+    """A missing rank becomes the child's own mean on that measure.
+
+    A middling rank in its place would pull a weak player who missed exercises towards safety.
+    """
+    own = np.nan_to_num(mean_given(ranks, axis=1))
+    return np.where(np.isnan(ranks), own[:, None], ranks)
+
+
+def count_ranked(ranks: Floats) -> Integers:
+    """How many exercises each child has a rank in."""
+    counts: Integers = (~np.isnan(ranks[..., 0])).sum(axis=1)
+    return counts
 
 
 def _quantiles(measures: Floats) -> Floats:

@@ -9,6 +9,7 @@ from psychometrics.engine.arrays import Flags, Floats, Integers
 
 DEEPEST = 24
 MOST_TREES = 2000
+BLOCK = 250  # rows, whose walks then stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,14 @@ class Trees:
         )
 
     def scores(self, inputs: Floats) -> Floats:
-        reached = np.tile(self.roots, len(inputs))
-        for walks, _, after in self._steps(inputs):
-            reached[walks] = after
-        sums: Floats = self.values[reached].reshape(-1, self.roots.size).sum(axis=1, dtype=float)
+        sums = np.empty(len(inputs))
+        for start in range(0, len(inputs), BLOCK):
+            block = inputs[start : start + BLOCK]
+            reached = np.tile(self.roots, len(block))
+            for walks, _, after in self._steps(block):
+                reached[walks] = after
+            leaves = self.values[reached].reshape(len(block), -1)
+            sums[start : start + BLOCK] = leaves.sum(axis=1, dtype=float)
         return sums
 
     def contributions(self, inputs: Floats, weights: Floats) -> Floats:
