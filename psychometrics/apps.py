@@ -10,6 +10,8 @@ class PsychometricsConfig(AppConfig):
         from psychometrics import methods
 
         methods.register("battery", "psychometrics.battery.method.Battery")
+        methods.register("game", "psychometrics.game.method.Game")
+        methods.register_starter("starter-game", "psychometrics.game.starter.StarterGame")
         import_module("psychometrics.receivers")
         import_module("psychometrics.calibrations.making")
         import_module("psychometrics.calibrations.evidence_pdf")

@@ -53,7 +53,9 @@ class Game(Classifier):
         ages = {name: options.get(name) for name in ("youngest", "oldest")}
         drawn = draw_sample(test, Q(device=options["device"]), **ages)
         sittings = drawn.sittings
-        sample = Sample(plays_of(sittings), np.array(drawn.positive, bool), groups_of(sittings, test))
+        sample = Sample(
+            plays_of(sittings), np.array(drawn.positive, bool), groups_of(sittings, test)
+        )
         origin = origin_of(test, sittings).with_changes(
             device=options["device"], items=tuple(test.items)
         )

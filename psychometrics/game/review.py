@@ -22,12 +22,24 @@ def review_of(evidence: GameEvidence) -> dict[str, Any]:
     return shared.review_of(evidence) | {
         "baseline": table(
             "This model and the paper's forest",
-            ["Children", "People", "AUC", "Forest's AUC", "Sensitivity", "Forest's", "Specificity", "Forest's"],
+            [
+                "Children",
+                "People",
+                "AUC",
+                "Forest's AUC",
+                "Sensitivity",
+                "Forest's",
+                "Specificity",
+                "Forest's",
+            ],
             (
                 (
                     title(name),
                     count(pair.model.people),
-                    *(estimate(each.auc, each.auc_interval, fine) for each in (pair.model, pair.baseline)),
+                    *(
+                        estimate(each.auc, each.auc_interval, fine)
+                        for each in (pair.model, pair.baseline)
+                    ),
                     *(percent(each.sensitivity) for each in (pair.model, pair.baseline)),
                     *(percent(each.specificity) for each in (pair.model, pair.baseline)),
                 )
@@ -49,7 +61,9 @@ def review_of(evidence: GameEvidence) -> dict[str, Any]:
         ),
         "learning": line_plot(
             {"AUC": [(lesson.people, lesson.auc) for lesson in lessons]},
-            Axis.spanning("Children learnt from", [0, *(each.people for each in lessons)], whole=True),
+            Axis.spanning(
+                "Children learnt from", [0, *(each.people for each in lessons)], whole=True
+            ),
             "Held-out AUC",
             taking_in=(0.7, 0.9),
         ),

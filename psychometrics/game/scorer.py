@@ -23,7 +23,9 @@ class GameScorer:
     def scope(self, origin: Provenance) -> Provenance:
         reference = self.model.reference
         return origin.with_changes(
-            items=origin.items or ARCHIVE_ITEMS, youngest=reference.youngest, oldest=reference.oldest
+            items=origin.items or ARCHIVE_ITEMS,
+            youngest=reference.youngest,
+            oldest=reference.oldest,
         )
 
     def score_sittings(self, sittings: Sequence[Sitting]) -> list[Result]:

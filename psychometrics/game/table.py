@@ -64,7 +64,7 @@ class GameFile:
 def read_game_file(
     path: Path, *, name: str | None = None, to_score: bool = False, max_rows: int = MAX_ROWS
 ) -> GameFile:
-    """Raises a TableError that calls the file `name`. Scoring reads no label, and lets ids repeat."""
+    """Raises a TableError that calls the file `name`. To score, labels are not read."""
     with open_table(path, LAYOUT, name=name, max_rows=max_rows) as table:
         person, age = table.column(*people.PERSON), table.column(*people.AGE)
         if not age:
@@ -106,7 +106,7 @@ def _exercise_of(column: Column) -> tuple[int, str] | None:
 
 
 def _find_exercises(table: Table) -> dict[int, list[Column]]:
-    """Each exercise's three counts. Scores and ratios are never read: many published ones are wrong."""
+    """Each exercise's three counts. Ratios are never read: many published ones are wrong."""
     named = {column: found for column in table.columns if (found := _exercise_of(column))}
     table.refuse_repeats({column: str(found) for column, found in named.items()})
     columns = {found: column for column, found in named.items()}
@@ -143,7 +143,7 @@ def _check_counts(cells: Cells) -> None:
     odd = (values < 0) | (values > MOST_CLICKS) | (values % 1 > 0)
     cells.refuse(
         odd,
-        f"is not a count from 0 to {MOST_CLICKS}. Leave the cell empty if the exercise was not given.",
+        f"is not a count from 0 to {MOST_CLICKS}. Leave it empty if the exercise was not given.",
     )
     counts = values.reshape(len(values), -1, 3)
     sound, empty = ~odd.reshape(counts.shape).any(axis=2), np.isnan(counts)
@@ -154,7 +154,9 @@ def _check_counts(cells: Cells) -> None:
     )
     gaps = (empty & ~empty.all(axis=2, keepdims=True)).reshape(values.shape)
     cause = "is empty, but the exercise has other counts. Give all three, or none."
-    cells.faults.add_cells(gaps, cells.rows, cells.columns, np.full(values.shape, "", object), cause)
+    cells.faults.add_cells(
+        gaps, cells.rows, cells.columns, np.full(values.shape, "", object), cause
+    )
 
 
 def _labels(table: Table, column: Column, cells: list[str], rows: list[int]) -> list[bool | None]:

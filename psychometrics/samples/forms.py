@@ -2,20 +2,32 @@ from typing import Any
 
 from django import forms
 
+from psychometrics.game.forms import DEVICES
 from records.pages.forms import DateInput, at_most
-from screening.models import Sample
+from screening.models import Sample, TestVersion
 
 MOST_MEGABYTES = 100
-FILE_FIELDS = ["responses_file", "ratings_file", "ratings_source", "ratings_note"]
+FILE_FIELDS = ["kind", "responses_file"]
+RATING_FIELDS = ["ratings_file", "ratings_source", "ratings_note"]
 
 
 class SampleForm(forms.ModelForm[Sample]):
+    kind = forms.ChoiceField(
+        label="What the file holds",
+        choices=[
+            (TestVersion.Kind.BATTERY, "Answers to a battery's items"),
+            (TestVersion.Kind.GAME, "Results of a game, in the format of Rello and others (2020)"),
+        ],
+        initial=TestVersion.Kind.BATTERY,
+        widget=forms.RadioSelect,
+    )
     responses_file = forms.FileField(
         label="Responses",
         max_length=200,
         validators=[at_most(MOST_MEGABYTES)],
-        help_text="CSV or Excel, a row a person: person, age, then items named like spelling.07, "
-        "with any times in seconds as spelling.07.time.",
+        help_text="CSV or Excel, a row a person. A battery has person, age, then items named "
+        "like spelling.07, with any times in seconds as spelling.07.time. A game has Age, then "
+        "Clicks1, Hits1, Misses1 and so on, and may have person and Dyslexia.",
     )
     ratings_file = forms.FileField(
         label="Ratings",
@@ -43,6 +55,7 @@ class SampleForm(forms.ModelForm[Sample]):
         model = Sample
         fields = [
             *FILE_FIELDS,
+            *RATING_FIELDS,
             "test_name",
             "language",
             "device",
@@ -66,14 +79,26 @@ class SampleForm(forms.ModelForm[Sample]):
         widgets = {"taken_on": DateInput, "test_name": forms.TextInput(attrs={"list": "tests"})}
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
+        others = [field for field in self if field.name not in FILE_FIELDS + RATING_FIELDS]
         return [
-            ("Files", [field for field in self if field.name in FILE_FIELDS]),
-            ("The test and the people", [field for field in self if field.name not in FILE_FIELDS]),
+            ("File", [self[name] for name in FILE_FIELDS]),
+            ("Ratings, for a battery only", [self[name] for name in RATING_FIELDS]),
+            ("The test and the people", others),
         ]
 
     def clean(self) -> dict[str, Any]:
         super().clean()
         values = self.cleaned_data
+        if values.get("kind") == TestVersion.Kind.GAME:
+            if values.get("ratings_file"):
+                self.add_error(
+                    "ratings_file", "A game has no ratings. Its labels are in its own file."
+                )
+            if "device" in values and values["device"] not in DEVICES:
+                self.add_error(
+                    "device",
+                    "A game's results hold for a desktop or for a tablet. Import each apart.",
+                )
         if values.get("ratings_file") and not values.get("ratings_source"):
             self.add_error("ratings_source", "Say what the ratings are.")
         if values.get("ratings_source") == Sample.Source.DERIVED and not values.get("ratings_note"):

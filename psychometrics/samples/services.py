@@ -1,11 +1,11 @@
 """Upload, preview, import. Only the last step writes anything about a person, and all at once."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.utils import timezone
 
+from psychometrics.samples.plan import Plan
 from records import files
 from records.audit import log as audit
 from records.consent.checks import consenting, lock_cases
@@ -16,13 +16,11 @@ from records.jobs.models import Queue
 from records.jobs.running import Run, StartAgain
 from records.members.roles import require
 from records.models import Examinee, Member
-from screening.models import Rating, Sample, Sitting, SubtestAnswers
+from screening.diagnoses.services import diagnosis_recorded
+from screening.models import Diagnosis, Rating, Sample, Sitting, SubtestAnswers, TestVersion
 from screening.sittings.services import sittings_finished
 from screening.versions.publishing import reserve_built_in
 from screening.versions.services import test_with_items
-
-if TYPE_CHECKING:
-    from psychometrics.samples.plan import Plan
 
 PREVIEW_LASTS = timedelta(days=1)
 
@@ -71,8 +69,10 @@ def import_sample(run: Run) -> None:
     sample, plan = planned
     run.progress(0.6, "Saving")
     with run.finishing():
-        _check_consent_holds(plan)
-        test = test_with_items(sample.organisation, sample.test_name, sample.language, plan.items)
+        _check_plan_holds(plan)
+        test = test_with_items(
+            sample.organisation, sample.test_name, sample.language, plan.items, kind=sample.kind
+        )
         for sitting in plan.sittings:
             sitting.test = test
         for rating in plan.superseded:
@@ -82,11 +82,17 @@ def import_sample(run: Run) -> None:
         SubtestAnswers.objects.bulk_create(plan.answers, batch_size=1000)
         Rating.objects.bulk_update(plan.superseded, ["is_current"], batch_size=500)
         Rating.objects.bulk_create(plan.ratings, batch_size=1000)
+        Diagnosis.objects.bulk_create(plan.diagnoses, batch_size=1000)
         sample.preview, sample.imported_at = plan.preview, timezone.now()
         _drop_files(sample)
         audit.record(sample.uploaded_by, "sample.imported", sample)
         rated = {rating.sitting_id for rating in plan.ratings}
         sittings_finished.send(Sitting, test=test, sittings=plan.sittings, rated=rated)
+        known = {examinee.pk for examinee in plan.known}
+        for diagnosis in plan.diagnoses:
+            if diagnosis.examinee_id in known:  # a new examinee has no case for it to change
+                audit.record(sample.uploaded_by, "assessment.recorded", diagnosis)
+                diagnosis_recorded.send(Diagnosis, diagnosis=diagnosis)
 
 
 @transaction.atomic
@@ -118,9 +124,9 @@ def _being_imported(sample: Sample) -> bool:
     return job is not None and not job.failed
 
 
-def _planned(run: Run) -> tuple[Sample, "Plan"] | None:
+def _planned(run: Run) -> tuple[Sample, Plan] | None:
     """The job's sample and its plan; or nothing, with the faults recorded, if a file is wrong."""
-    from psychometrics.samples.plan import plan_import  # brings in SciPy
+    from psychometrics.samples import battery, game  # these bring in the mathematics
     from records.tables import TableError
 
     sample = Sample.objects.filter(pk=run.job.subject_id).exclude(responses_file="").first()
@@ -128,7 +134,9 @@ def _planned(run: Run) -> tuple[Sample, "Plan"] | None:
         return None
     run.progress(0.1, "Reading the files")
     try:
-        return sample, plan_import(sample)
+        return sample, (game if sample.kind == TestVersion.Kind.GAME else battery).plan_import(
+            sample
+        )
     except TableError as error:
         with run.finishing():
             sample.faults = list(error.problems)
@@ -136,11 +144,15 @@ def _planned(run: Run) -> tuple[Sample, "Plan"] | None:
         return None
 
 
-def _check_consent_holds(plan: "Plan") -> None:
-    ids = [examinee.pk for examinee in plan.matched]
+def _check_plan_holds(plan: Plan) -> None:
+    ids = [examinee.pk for examinee in plan.known]
     lock_cases(ids)
     if Examinee.objects.filter(consenting(Purpose.SCREENING, ""), pk__in=ids).count() < len(ids):
         raise StartAgain  # to plan without whoever withdrew while the files were being read
+    diagnosed = Diagnosis.objects.filter(examinee__in=ids, is_current=True)
+    planned = {diagnosis.examinee_id for diagnosis in plan.diagnoses}
+    if planned and planned.intersection(diagnosed.values_list("examinee", flat=True)):
+        raise StartAgain  # a diagnostician's entry came first, and stands
 
 
 def _drop_files(sample: Sample) -> None:

@@ -32,6 +32,20 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("battery", "Battery"),
+                            ("game", "Game"),
+                            ("colour", "Colour task"),
+                            ("gaze", "Reading with an eye tracker"),
+                            ("supports", "Study questionnaire"),
+                        ],
+                        default="battery",
+                        max_length=10,
+                    ),
+                ),
                 ("test_name", models.CharField(max_length=120)),
                 (
                     "language",

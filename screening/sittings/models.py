@@ -21,13 +21,16 @@ class Device(models.TextChoices):
 
 
 class Sample(Record):
-    """An uploaded table of responses, with any ratings. Its files go once it is imported."""
+    """An uploaded table of results, with any ratings. Its files go once it is imported."""
 
     class Source(models.TextChoices):
         EXPERTS = "experts", "Experts' own judgements, made without seeing a score or each other's"
         INFORMED = "informed", "Experts' judgements, made after seeing a score or each other's"
         DERIVED = "derived", "Not experts' judgements: worked out from something else"
 
+    kind = models.CharField(
+        max_length=10, choices=TestVersion.Kind, default=TestVersion.Kind.BATTERY
+    )
     test_name = models.CharField(max_length=120)
     language = models.CharField(max_length=8, choices=language_choices)
     device = models.CharField(max_length=10, choices=Device)

@@ -36,6 +36,17 @@ def check_person(person: str, row: int, column: Column, faults: Faults) -> bool:
     return False
 
 
+def check_persons(
+    persons: list[str], rows: list[int], column: Column, faults: Faults, *, repeats: bool
+) -> None:
+    first: dict[str, int] = {}
+    for person, row in zip(persons, rows, strict=True):
+        valid = check_person(person, row, column, faults)
+        if valid and not repeats and first.setdefault(person, row) != row:
+            cause = f"{quote(person)} is also in row {first[person]}. Each person has one row."
+            faults.add(cause, row, column)
+
+
 def sex_of(cell: str) -> str:
     """`female`, `male`, `other` or empty. A code such as 1 is empty: files differ on its sense."""
     letters = filter(str.isalpha, unicodedata.normalize("NFKC", cell).casefold())

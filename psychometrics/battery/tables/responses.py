@@ -13,13 +13,11 @@ from psychometrics.engine.battery.observations import TIME_SUFFIX, Responses
 from records.tables import (
     MAX_ROWS,
     Column,
-    Faults,
     Layout,
     NumberReader,
     Table,
     is_missing,
     open_table,
-    quote,
 )
 
 LAYOUT = Layout(
@@ -79,7 +77,7 @@ def read_response_file(
         texts: dict[Column, list[str]] = {c: [] for c in (person, sex, language) if c}
         rows, ages, values = _read_body(table, age, items, texts)
         if person:
-            _check_persons(texts[person], rows, person, table.faults, repeats)
+            people.check_persons(texts[person], rows, person, table.faults, repeats=repeats)
     groups = {}
     if sex:
         groups["sex"] = tuple(map(people.sex_of, texts[sex]))
@@ -129,14 +127,3 @@ def _read_body(
     for kind, part in ((~timed, scores), (timed, times)):
         values[np.broadcast_to(kind, values.shape)] = part.values.ravel()
     return rows, ages.values[:, 0] if age else np.full(len(rows), np.nan, np.float32), values
-
-
-def _check_persons(
-    persons: list[str], rows: list[int], column: Column, faults: Faults, repeats: bool
-) -> None:
-    first: dict[str, int] = {}
-    for person, row in zip(persons, rows, strict=True):
-        valid = people.check_person(person, row, column, faults)
-        if valid and not repeats and first.setdefault(person, row) != row:
-            cause = f"{quote(person)} is also in row {first[person]}. Each person has one row."
-            faults.add(cause, row, column)

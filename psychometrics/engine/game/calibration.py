@@ -11,21 +11,18 @@ from psychometrics.engine import metrics
 from psychometrics.engine.arrays import Flags, Floats
 from psychometrics.engine.battery.ages import covered_ages
 from psychometrics.engine.classifier import Settings, fit_scaling, judge, require_both_classes
-from psychometrics.engine.classifier.judging import FEWEST_OF_EACH, accuracy_of
+from psychometrics.engine.classifier.judging import accuracy_of
 from psychometrics.engine.classifier.probabilities import choose_threshold
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.figures import FEWEST_REPORTED, figure, rounded
 from psychometrics.engine.game import paper
-from psychometrics.engine.game.ensemble import Ensemble, fit_ensemble
 from psychometrics.engine.game.evidence import Compared, GameEvidence, Importance, Lesson
-from psychometrics.engine.game.features import by_exercise_and_measure, features_of
+from psychometrics.engine.game.features import by_exercise_and_measure
 from psychometrics.engine.game.fitting import Progress, fit, gathered, run_together, try_held_out
 from psychometrics.engine.game.model import GameModel, Risk
 from psychometrics.engine.game.plays import MEASURES
-from psychometrics.engine.game.ranks import Reference, fit_reference
 from psychometrics.engine.game.sample import Sample
 from psychometrics.engine.game.skills import fit_skill_cuts
-from psychometrics.engine.threads import one_blas_thread
 from screening.content.exercises import EXERCISES
 
 FOLDS = 10
@@ -43,7 +40,9 @@ class Calibrated:
     held_out: list[Risk]
 
 
-def calibrate(whole: Sample, settings: Settings, progress: Progress = lambda *_: None) -> Calibrated:
+def calibrate(
+    whole: Sample, settings: Settings, progress: Progress = lambda *_: None
+) -> Calibrated:
     notes = _notes(whole)
     rows = np.array([row for row in whole.order() if not notes[row]], np.intp)
     sample, seed = whole[rows], settings.seed % 2**32
@@ -70,7 +69,12 @@ def calibrate(whole: Sample, settings: Settings, progress: Progress = lambda *_:
     scaling = fit_scaling(scores, positive)
     probabilities = scaling(scores)
     shared = judge(
-        probabilities, positive, settings, ages=plays.ages, age_starts=AGE_STARTS, groups=sample.groups
+        probabilities,
+        positive,
+        settings,
+        ages=plays.ages,
+        age_starts=AGE_STARTS,
+        groups=sample.groups,
     )
     shared.warnings += _left_out(notes)
     threshold, baseline = shared.threshold.value, gathered(held, votes)
@@ -87,7 +91,9 @@ def calibrate(whole: Sample, settings: Settings, progress: Progress = lambda *_:
             for name, who in paper.subsets(plays, sample.groups).items()
             if who.sum() >= FEWEST_REPORTED
         },
-        importance=_importance(scaling.slope * np.sum([parts for _, parts in fits], axis=0), sample),
+        importance=_importance(
+            scaling.slope * np.sum([parts for _, parts in fits], axis=0), sample
+        ),
         learning_curve=[
             *(Lesson(int(pair[0].sum()), auc) for pair, auc in zip(lessons, taught, strict=True)),
             Lesson(int((~held[0]).sum()), shared.held_out.auc or 0),
@@ -96,27 +102,35 @@ def calibrate(whole: Sample, settings: Settings, progress: Progress = lambda *_:
     skill_cuts = fit_skill_cuts(final.reference.ranks(plays))
     model = GameModel(final.reference, final.ensemble, scaling, threshold, skill_cuts)
     found = dict(zip(rows.tolist(), probabilities.tolist(), strict=True))
-    return Calibrated(model, evidence, [Risk(note, found.get(row)) for row, note in enumerate(notes)])
+    return Calibrated(
+        model, evidence, [Risk(note, found.get(row)) for row, note in enumerate(notes)]
+    )
 
 
 def _notes(sample: Sample) -> list[str]:
     """Why each child is left out, if they are. A stray age does not stretch the model's scope."""
     plays = sample.plays
-    youngest, oldest = covered_ages(plays.ages[np.array([not note for note in plays.notes()], bool)])
+    youngest, oldest = covered_ages(
+        plays.ages[np.array([not note for note in plays.notes()], bool)]
+    )
     return plays.notes(youngest, oldest or np.inf)
 
 
 def _left_out(notes: Sequence[str]) -> list[str]:
     count = sum(map(bool, notes))
     reasons = "for too few exercises, or an age that is unknown or far from the others'"
-    return [f"Of {len(notes):,} children, {count:,} had to be left out, {reasons}."] if count else []
+    return (
+        [f"Of {len(notes):,} children, {count:,} had to be left out, {reasons}."] if count else []
+    )
 
 
 def _lessons(sample: Sample, seed: int) -> Iterator[list[Flags]]:
     """Pairs of equal parts of the sample, each with enough of both classes to learn from."""
     for parts in LESSON_PARTS:
         pair = sample.folds(parts, seed)[:2]
-        sizes = [(part & side).sum() for part in pair for side in (sample.positive, ~sample.positive)]
+        sizes = [
+            (part & side).sum() for part in pair for side in (sample.positive, ~sample.positive)
+        ]
         if min(sizes) >= FEWEST_REPORTED:
             yield pair
 

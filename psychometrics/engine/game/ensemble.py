@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from psychometrics.engine.arrays import Flags, Floats
 from psychometrics.engine.game.features import MEANS
@@ -88,10 +89,16 @@ def booster(seed: int) -> Any:
 def boosted_trees(inputs: Floats, positive: Flags, seed: int) -> Iterator[Trees]:
     """scikit-learn has no public view of these trees, so a test compares the copy's scores."""
     model = booster(seed)
-    with threadpool_limits(1, "openmp"):  # folds already share the cores
+    with _openmp().limit(limits=1):  # folds already share the cores
         model.fit(inputs, positive)
     for (predictor,) in model._predictors:
         nodes = predictor.nodes
         leaves, children = nodes["is_leaf"] > 0, np.column_stack([nodes["left"], nodes["right"]])
         values = nodes["value"] * np.where(leaves, 1, LEARNING_RATE)  # it shrinks only the leaves
         yield Trees.single(nodes["feature_idx"], nodes["num_threshold"], children, values, leaves)
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    """It knows only the libraries already loaded, so call it after importing scikit-learn."""
+    return ThreadpoolController().select(user_api="openmp")

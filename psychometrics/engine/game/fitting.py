@@ -1,5 +1,6 @@
 """One fit, and cross-validation. Each fit learns its ranks from its own children alone."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -61,11 +62,19 @@ def run_together(progress: Progress, *kinds: Sequence[Callable[[], Any]]) -> lis
     import_module("sklearn.ensemble")  # two threads must not both be the first to import it
     work = list(chain(*kinds))
     results = []
-    with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
+    # scikit-learn swaps the process's warning filters for each tree. Threads that do so together
+    # set off a false warning, and can leave the wrong filters behind.
+    with (
+        warnings.catch_warnings(record=True),
+        one_blas_thread(),
+        ThreadPoolExecutor(THREADS) as pool,
+    ):
         try:
             for result in pool.map(lambda each: each(), work):
                 results.append(result)
-                progress(len(results) / (len(work) + 1), "Fitting, and testing on held-out children")
+                progress(
+                    len(results) / (len(work) + 1), "Fitting, and testing on held-out children"
+                )
         finally:
             pool.shutdown(cancel_futures=True)
     remaining = iter(results)

@@ -18,7 +18,6 @@ from psychometrics.engine.game.skills import standings
 from psychometrics.engine.game.trees import BLOCK, Trees
 
 
-
 class Risk(NamedTuple):
     """One child's result. With a `note` there is nothing else."""
 
@@ -79,7 +78,10 @@ class GameModel:
         except (msgspec.ValidationError, KeyError):
             raise damaged from None
         if not (
-            all(each.dtype.kind == "f" for each in (quantiles, cuts, weights, trees.cuts, trees.values))
+            all(
+                each.dtype.kind == "f"
+                for each in (quantiles, cuts, weights, trees.cuts, trees.values)
+            )
             and quantiles.shape[1:] == (len(IN_SKILL), len(MEASURES), QUANTILES)
             and quantiles.size
             and (cuts.shape, weights.shape) == ((len(SKILLS), 2), (FEATURES,))

@@ -1,6 +1,7 @@
 """The model of Rello and others (2020), as the baseline, and the subsets that they report."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -25,18 +26,22 @@ def paper_features(plays: Plays, groups: Mapping[str, Sequence[str]]) -> Floats:
     return np.nan_to_num(np.column_stack(columns), nan=NOT_GIVEN).astype(np.float32)
 
 
-def forest_votes(features: Floats, positive: Flags, held_out: Flags, seed: int) -> Floats:
-    """The votes for those held out, of a class-weighted forest grown on everyone else."""
+def forest(seed: int) -> Any:
     from sklearn.ensemble import RandomForestClassifier
 
-    forest = RandomForestClassifier(
+    return RandomForestClassifier(
         TREES,
         criterion="entropy",
         max_features=FEATURES_A_SPLIT,
         class_weight="balanced",
         random_state=seed,
-    ).fit(np.asfortranarray(features[~held_out]), positive[~held_out])
-    votes: Floats = forest.predict_proba(features[held_out])[:, 1]
+    )
+
+
+def forest_votes(features: Floats, positive: Flags, held_out: Flags, seed: int) -> Floats:
+    """The votes for those held out, of a forest grown on everyone else."""
+    grown = forest(seed).fit(np.asfortranarray(features[~held_out]), positive[~held_out])
+    votes: Floats = grown.predict_proba(features[held_out])[:, 1]
     return votes
 
 

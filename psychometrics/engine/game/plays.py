@@ -47,7 +47,9 @@ class Plays:
     def notes(self, youngest: float = 0, oldest: float = math.inf) -> list[str]:
         """For each child, why a model of these ages could not judge them, or nothing."""
         given, tried = self.given.sum(axis=1), (self.counts[..., CLICKS] > 0).sum(axis=1)
-        return [_note(*child, youngest, oldest) for child in zip(self.years, given, tried, strict=True)]
+        return [
+            _note(*child, youngest, oldest) for child in zip(self.years, given, tried, strict=True)
+        ]
 
 
 def too_few(exercises: int, done: str = "could be compared with other children's") -> str:
@@ -72,5 +74,5 @@ def _note(year: float, given: int, tried: int, youngest: float, oldest: float) -
     if math.isnan(year):
         return "The age is not known."
     if not youngest <= year <= oldest:
-        return f"The age ({year:g}) is outside those that the model covers, {youngest:g} to {oldest:g}."
+        return f"The age ({year:g}) is outside the model's ages, {youngest:g} to {oldest:g}."
     return ""

@@ -25,7 +25,9 @@ class Sample:
 
     def order(self) -> Integers:
         """The rows, sorted by what they hold. In the published files, position gives the label."""
-        keys = list(zip(fingerprints(self.plays), self.positive, *self.groups.values(), strict=True))
+        keys = list(
+            zip(fingerprints(self.plays), self.positive, *self.groups.values(), strict=True)
+        )
         return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
 
     def folds(self, count: int, seed: int) -> list[Flags]:

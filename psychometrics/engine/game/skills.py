@@ -23,7 +23,10 @@ def skill_levels(ranks: Floats) -> Floats:
 def fit_skill_cuts(ranks: Floats) -> Floats:
     known = (levels[~np.isnan(levels)] for levels in skill_levels(ranks).T)
     return np.array(
-        [np.quantile(own, SHARES) if own.size >= FEWEST_COMPARED else (np.nan,) * 2 for own in known]
+        [
+            np.quantile(own, SHARES) if own.size >= FEWEST_COMPARED else (np.nan,) * 2
+            for own in known
+        ]
     )
 
 
