@@ -69,6 +69,8 @@ def run_together(progress: Progress, *kinds: Sequence[Callable[[], Any]]) -> lis
         one_blas_thread(),
         ThreadPoolExecutor(THREADS) as pool,
     ):
+        warnings.resetwarnings()  # it also copies each filter for each tree, which is slow
+        warnings.simplefilter("ignore")
         try:
             for result in pool.map(lambda each: each(), work):
                 results.append(result)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
+from psychometrics.engine.classifier.probabilities import logistic
 from psychometrics.engine.game.plays import ACCURACY, HITS, Plays, too_few
 from psychometrics.engine.game.ranks import FEWEST_GIVEN, count_ranked, fill_gaps, peers_of
 
@@ -39,7 +40,9 @@ def follow_up(plays: Plays) -> list[FollowUp]:
             f"same kind of device, and this group has {kept.size}."
         )
         return [FollowUp(reason=note or few) for note in notes]
-    scores = (fill_gaps(ranks[kept]) * shipped_weights()).sum(axis=(1, 2))
+    # A weighted mean of the ranks that a child has, so that a shorter form is not a milder score.
+    weights = shipped_weights() * ~np.isnan(ranks[kept])
+    scores = np.nansum(ranks[kept] * weights, axis=(1, 2)) / np.abs(weights).sum(axis=(1, 2))
     shares = (_places(scores) - 0.5) / (kept.size - 1)
     found = dict(zip(rows[kept].tolist(), (100 * shares).tolist(), strict=True))
     return [FollowUp(found.get(row), note) for row, note in enumerate(notes)]
@@ -64,13 +67,24 @@ def ranks_within_age(plays: Plays) -> Floats:
 
 
 def fit_weights(plays: Plays, positive: Flags) -> Floats:
-    """A logistic regression, regularised so strongly that it carries to other devices."""
-    from sklearn.linear_model import LogisticRegression
+    """A ridge logistic regression in which doing better can never raise the score.
+
+    A weight of the other sign may be a quirk of the published stimuli, which ours do not share.
+    """
+    from scipy.optimize import minimize
 
     ranks = fill_gaps(ranks_within_age(plays))
-    regression = LogisticRegression(C=INVERSE_PENALTY, tol=1e-8)
-    weights: Floats = regression.fit(ranks.reshape(len(plays), -1), positive).coef_
-    return weights.reshape(ranks.shape[1:])
+    design = np.column_stack([ranks.reshape(len(plays), -1), np.ones(len(plays))])
+    penalty = np.append(np.full(ranks[0].size, 1 / INVERSE_PENALTY), 0)
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        odds = design @ weights
+        value = np.sum(np.logaddexp(0, odds) - positive * odds) + penalty @ weights**2 / 2
+        return float(value), (logistic(odds) - positive) @ design + penalty * weights
+
+    limits = [(-np.inf, 0.0)] * ranks[0].size + [(-np.inf, np.inf)]
+    best = minimize(loss, np.zeros(penalty.size), jac=True, bounds=limits, tol=1e-12)
+    return best.x[:-1].reshape(ranks.shape[1:])
 
 
 @cache
@@ -82,6 +96,4 @@ def shipped_weights() -> Floats:
 def _places(values: Floats) -> Floats:
     """How many values are below each, with its ties and itself counting half."""
     ordered = np.sort(values)
-    return (
-        np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
-    ) / 2
+    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2

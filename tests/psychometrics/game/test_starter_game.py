@@ -45,6 +45,8 @@ def test_refitted_weights_fall_on_the_exercise_that_tells():
     plays, positive = simulate(200, prevalence=0, ages=(9, 10)).plays, np.arange(200) < 40
     plays.counts[positive, 4, HITS] = 0
     assert starter.fit_weights(plays, positive).argmin(axis=0).tolist() == [4, 4]
+    assert not starter.fit_weights(plays, ~positive)[4].any()
+    assert starter.shipped_weights().max() <= 0
 
 
 def test_a_class_is_ranked_by_device_with_each_consenting_child_once(clinic):
