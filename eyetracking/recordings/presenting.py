@@ -15,20 +15,22 @@ from screening.models import Sitting
 from screening.ratings import blindness
 
 CAVEAT = (
-    "The eyes worked hardest at these places. That may be struggle, or it may be a way of "
-    "compensating that works: the scores cannot tell which."
+    "The scores grew most at these places. That may be struggle, or it may be a way of "
+    "compensating that works: they cannot tell which."
 )
 MEANINGS = {
     "reading_seconds": "From the first word to the last, without pauses.",
     "fixations": "The times that the eyes stopped.",
-    "fixation_ms": "How long a stop lasted. Stops lengthen when words are hard to take in.",
+    "fixation_ms": "How long a stop lasted. Hard words take longer.",
     "saccades": "The jumps from one stop to the next.",
-    "forward_length": "How far a jump went. Short jumps take in a few letters at a time.",
+    "forward_length": "How far a jump went. Short ones take in few letters.",
     "regressions": "Jumps back within a line, to read something again.",
     "regression_share": "How many of the jumps went back.",
     "return_sweeps": "Roughly, the lines that were read.",
     "score_1_60hz": "It grows when the gaze loops over its own path.",
     "score_2_60hz": "It grows when the gaze zigzags up and down.",
+    "score_1_30hz": "Score 1 as a slower tracker would see it.",
+    "score_2_30hz": "Score 2 as a slower tracker would see it.",
 }
 ON_CASE_PAGE = 20
 
