@@ -55,7 +55,8 @@ def _fill(row: RecordedTrial, found: TrialAnalysis, gaze: Gaze) -> None:
     fixations, grew = found.fixations, found.while_reading()
     seen = fixations if fixations.x.size else grew
     setup = row.recording.setup
-    canvas = maps.canvas_for(row.layout or (setup and setup.layout), gaze.units, seen.x, seen.y)
+    layout = row.layout or (setup.layout if setup else None)
+    canvas = maps.canvas_for(layout, gaze.units, seen.x, seen.y)
     points = canvas.drawn(fixations.x, fixations.y)
     first = float(gaze.trials[row.number].seconds[0])
     row.results = {

@@ -114,7 +114,7 @@ def report_facts(examinee: Examinee) -> dict[str, Any] | None:
     if recording is None or recording.sitting is None or consent.lacking(examinee):
         return None
     trials = recording.trials.filter(results__isnull=False)
-    drawn = trials.values_list("results", flat=True)[0]["map"]
+    drawn = trials.values_list("results__map", flat=True)[0]
     return {
         "setup": str(recording.sitting.test),
         "taken_on": recording.taken_on.isoformat(),

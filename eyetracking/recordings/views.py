@@ -106,7 +106,7 @@ def _asked_trial(
     usual: QuerySet[RecordedTrial] | None = None,
 ) -> RecordedTrial | None:
     asked = request.GET.get("trial", "")
-    number = int(asked) if asked.isdecimal() and len(asked) < 6 else None
+    number = int(asked) if asked.isdecimal() and len(asked) < 6 else -1
     found = trials.defer("replay").filter(number=number).first()
     return found or (trials if usual is None else usual).defer("replay").first()
 

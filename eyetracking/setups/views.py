@@ -22,13 +22,14 @@ def add(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
     """A new set-up: for the recording `pk` if there is one, whose format and rate it then has."""
     recording = get_object_or_404(Recording.objects.exclude(format=""), pk=pk) if pk else None
     form = SetupForm(request.POST or None)
-    given = {"format": recording.format} if recording else {}
     if recording:
         del form.fields["format"]
         form.initial["rate_hz"] = round(recording.results["rate_hz"])
 
     def submit(values: dict[str, Any]) -> HttpResponse:
-        setup = services.setup_for(**values, **given, by=request.user)
+        if recording:
+            values["format"] = recording.format
+        setup = services.setup_for(**values, by=request.user)
         return redirect(f"{recording.get_absolute_url()}?setup={setup.pk}" if recording else setup)
 
     return FormPage(

@@ -2,18 +2,23 @@ import json
 from dataclasses import replace
 
 import pytest
+from django.template.loader import render_to_string
 
 from demo.gaze import seed_recordings
 from demo.simulators.gaze import SCREEN, Tracker
-from eyetracking.engine.analysis import analyse
+from eyetracking.engine.analysis import analyse, between
+from eyetracking.engine.risk import paper
 from eyetracking.models import Recording
 from eyetracking.recordings import presenting, services
 from eyetracking.setups.services import set_layout
+from psychometrics.calibrations.approval import approve
+from psychometrics.calibrations.making import start_calibration
+from psychometrics.models import Calibration, Score
 from records.errors import Refused
 from records.models import AuditEntry
 from screening.models import Sitting
 from screening.ratings import blindness
-from screening.sittings.services import void_sitting
+from screening.sittings.services import correct_background, void_sitting
 from tests.eyetracking.recorded import (
     HARD,
     HARDEST,
@@ -24,7 +29,7 @@ from tests.eyetracking.recorded import (
     recorded,
     same_samples,
 )
-from tests.visiting import Visitor, run_jobs, url
+from tests.visiting import Visitor, run_jobs, text_of, url
 
 
 def places(recording, number=0):
@@ -97,6 +102,41 @@ def test_accepting_again_makes_a_new_sitting_with_the_same_background(clinic):
     assert Sitting.objects.get().vision == "corrected"
     with pytest.raises(Refused, match="moved on"):
         services.accept(recording, recording.setup, by=clinic.staff)
+
+
+def test_a_probability_has_its_trial_label_and_new_marks_get_a_new_score(clinic, monkeypatch):
+    monkeypatch.setattr(paper, "TREES", 2)
+    setup, staff = a_setup(clinic), Visitor(clinic.staff)
+    for seed in range(20):
+        gaze = a_reading(seed=seed, difficulty=0.3 * (seed % 2))
+        gaze = replace(gaze, trials=(between(gaze.trials[0], 0, 18),))
+        recording = recorded(clinic, gaze, setup=setup)
+        clinic.diagnose(recording.examinee, ("excluded", "confirmed")[seed % 2])
+    start_calibration(setup.test, {}, by=clinic.lead)
+    run_jobs()
+    approve(Calibration.objects.get(), clinical=False, by=clinic.lead)
+    run_jobs()
+    first = recording.sitting.scores.get()
+    panel = presenting.case_panel(clinic.staff, recording.examinee)
+    assert panel["risk"]["probability"] == first.value
+    on_case = text_of(render_to_string("eyetracking/case_panel.html", panel))
+    for page in (staff.read("recording", recording), on_case):
+        assert f"from this reading is {panel['risk']['shown']}" in page
+        assert "For trial use only" in page
+
+    services.reopen(recording, reason="Wrong marks", by=clinic.staff)
+    services.set_marks(recording.trials.get(), start=4, end=None, kept=True, by=clinic.staff)
+    run_jobs()
+    services.accept(recording, setup, by=clinic.staff)
+    assert "Scoring" in staff.read("recording", recording)
+    run_jobs()
+    assert (
+        recording.sitting.scores.get().value != first.value == Score.objects.get(pk=first.pk).value
+    )
+
+    correct_background(recording.sitting, {"vision": "uncorrected"}, by=clinic.staff)
+    assert "held back because of a vision problem" in staff.read("recording", recording)
+    assert presenting.report_facts(recording.examinee)["risk"]["probability"] is None
 
 
 def test_a_recording_with_every_trial_left_out_cannot_be_accepted(clinic, recording):
