@@ -1,5 +1,5 @@
 // Less than this is a tap with an unsteady finger.
-const SLOP_PX = 12;
+const SLOP_PX = 8;
 
 /**
  * Follow a finger or a mouse that goes down on `target`. `move` and `drop` get the points `from`
@@ -9,7 +9,7 @@ export function onDrag(target, { move, drop, end }, signal) {
   let from = null;
   let dragged = false;
   const on = (type, listener, where = window) =>
-    where.addEventListener(type, listener, { signal, capture: true });
+    where.addEventListener(type, listener, { signal, capture: true, passive: false });
   const own = (event) => from?.id === event.pointerId;
   const point = ({ clientX: x, clientY: y, pointerId: id }) => ({ x, y, id });
   const stop = (event) => {
@@ -33,6 +33,8 @@ export function onDrag(target, { move, drop, end }, signal) {
     dragged ||= Math.hypot(event.clientX - from.x, event.clientY - from.y) > SLOP_PX;
     if (dragged) move(from, point(event));
   });
+  // Otherwise Chrome takes a quick drag for a fling, and swallows the next tap to stop it.
+  on("touchmove", (event) => event.preventDefault(), target);
   on("pointerup", stop);
   on("pointercancel", stop);
   // A key's click has no `detail`.
