@@ -49,6 +49,7 @@ class Malformed(ValueError):
 class Progress:
     answered: int
     total: int
+    unit: str = "items"
 
 
 @transaction.atomic
@@ -141,8 +142,15 @@ def progress_of(invitation: Invitation) -> Progress | None:
     sitting = invitation.sitting
     if sitting is None:
         return None
-    total = len(package_of(sitting.test_id).content.columns(sitting.form))
-    return Progress(len(answers_of(sitting)), total)
+    content, kept = package_of(sitting.test_id).content, answers_of(sitting)
+    names = content.columns(sitting.form).keys()
+    if content.test != "game":
+        return Progress(len(kept), len(names))
+    # A round is one item and a puzzle's exercise twenty, though they take about as long.
+    given, left = (
+        {name.partition(".")[0] for name in each} for each in (names, names - kept.keys())
+    )
+    return Progress(len(given - left), len(given), "exercises")
 
 
 def _finish(sitting: Sitting, *, by: Member | None) -> None:

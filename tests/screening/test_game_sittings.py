@@ -58,6 +58,7 @@ def test_only_an_exercise_that_ran_its_course_has_counts(clinic):
             {"item": first, "outcome": "not_reached", "spent_ms": 25_000},
         ]
     )
+    assert "3 of 27 exercises" in Visitor(clinic.staff).read("case", child.examinee)
     end_early(child.invitation, by=clinic.staff)
 
     assert counts(child) == {"e01": [0, 0, 0], "e22": None, "e23": None, "e24": [0, 0, 0]}

@@ -27,7 +27,10 @@ export async function present(item, { area, media, words }, signal) {
   /** How many letters from the start a point lies. */
   const along = ({ x }) => {
     const boxes = letters.map((letter) => letter.getBoundingClientRect());
-    return boxes.reduce((sum, box) => sum + Math.min(Math.max((x - box.left) / box.width, 0), 1), 0);
+    return boxes.reduce(
+      (sum, box) => sum + Math.min(Math.max((x - box.left) / box.width, 0), 1),
+      0,
+    );
   };
   const swept = (from, to) => {
     const [start, end] = [along(from), along(to)].sort((a, b) => a - b);
