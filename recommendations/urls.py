@@ -1,5 +1,6 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("recommendations.office.urls")),
     path("", include("recommendations.questionnaire.urls")),
 ]

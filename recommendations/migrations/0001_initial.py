@@ -267,10 +267,12 @@ class Migration(migrations.Migration):
                     "email",
                     models.EmailField(blank=True, max_length=254, verbose_name="e-mail address"),
                 ),
+                ("has_news", models.BooleanField(default=False, editable=False)),
+                ("told_at", models.DateTimeField(editable=False, null=True)),
                 ("mail_fault", models.CharField(blank=True, editable=False, max_length=200)),
                 ("mailings", models.PositiveIntegerField(default=0, editable=False)),
                 ("name", models.CharField(blank=True, max_length=200)),
-                ("reminded_at", models.DateTimeField(editable=False, null=True)),
+                ("former_addresses", models.JSONField(default=list, editable=False)),
                 (
                     "organisation",
                     models.ForeignKey(
@@ -320,7 +322,6 @@ class Migration(migrations.Migration):
                 ("is_news", models.BooleanField(default=True)),
                 ("sent_at", models.DateTimeField(null=True)),
                 ("acknowledged_at", models.DateTimeField(null=True)),
-                ("ended_at", models.DateTimeField(null=True)),
                 (
                     "enrolment",
                     models.ForeignKey(
@@ -606,6 +607,8 @@ class Migration(migrations.Migration):
                     "email",
                     models.EmailField(blank=True, max_length=254, verbose_name="e-mail address"),
                 ),
+                ("has_news", models.BooleanField(default=False, editable=False)),
+                ("told_at", models.DateTimeField(editable=False, null=True)),
                 ("mail_fault", models.CharField(blank=True, editable=False, max_length=200)),
                 ("mailings", models.PositiveIntegerField(default=0, editable=False)),
                 (
@@ -662,8 +665,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("taken_on", models.BooleanField(default=False, editable=False)),
-                ("has_news", models.BooleanField(default=False, editable=False)),
-                ("told_at", models.DateTimeField(editable=False, null=True)),
                 ("search_text", models.TextField(editable=False)),
                 (
                     "examinee",
@@ -759,6 +760,7 @@ class Migration(migrations.Migration):
                 (
                     "written_by",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
@@ -1064,10 +1066,6 @@ class Migration(migrations.Migration):
                 fields=("organisation", "email"), name="one_instructor_an_address"
             ),
         ),
-        migrations.AddIndex(
-            model_name="letter",
-            index=models.Index(fields=["organisation", "last_day"], name="letters_in_date"),
-        ),
         migrations.AddConstraint(
             model_name="letter",
             constraint=models.UniqueConstraint(
@@ -1145,12 +1143,6 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="plan_has_its_date_or_ground",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="feedback",
-            constraint=models.UniqueConstraint(
-                fields=("student", "term", "accommodation"), name="rated_once_a_term"
             ),
         ),
         migrations.AddConstraint(

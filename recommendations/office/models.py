@@ -4,8 +4,10 @@ import calendar
 
 from django.db import models
 
-from recommendations.office.discretion import check_name
+from recommendations.office.discretion import check_name, discreet
 from records.models import Record
+
+DEFAULT_NAME = "Student Support Office"
 
 
 class Language(models.TextChoices):
@@ -19,7 +21,7 @@ class Office(Record):
     name = models.CharField(
         "name on letters and e-mails",
         max_length=120,
-        default="Student Support Office",
+        default=DEFAULT_NAME,
         validators=[check_name],
     )
     contact = models.EmailField(
@@ -40,16 +42,26 @@ class Office(Record):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def public_name(self) -> str:
+        return discreet(self.name) or DEFAULT_NAME
+
+    @property
+    def public_contact(self) -> str:
+        return discreet(self.contact)
+
     @classmethod
     def hold(cls) -> "Office":
         """Make the office's changes happen one after another, until the transaction ends."""
-        return cls.objects.select_for_update(no_key=True, of=["self"]).get()
+        return cls.objects.select_for_update(no_key=True).get()
 
 
 class Addressee(Record):
     """A student or an instructor."""
 
     email = models.EmailField("e-mail address", blank=True)
+    has_news = models.BooleanField(default=False, editable=False)  # they are to be sent a link
+    told_at = models.DateTimeField(null=True, editable=False)  # when they last got one
     mail_fault = models.CharField(max_length=200, blank=True, editable=False)
     # Part of each Message-ID, so that a mailbox drops a message that a restarted job repeats.
     mailings = models.PositiveIntegerField(default=0, editable=False)

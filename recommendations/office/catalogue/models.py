@@ -3,6 +3,7 @@ from django.db import models
 
 from recommendations.office.discretion import check_wording
 from recommendations.office.models import Language
+from recommendations.office.words import words
 from records.models import Record
 
 AMOUNT = "{amount}"
@@ -66,7 +67,12 @@ class Accommodation(Record):
         return (self.name_es if language == Language.SPANISH else "") or self.name_en
 
     def wording_in(self, language: str, amount: int | None) -> str:
+        """The only text that a plan contributes to a letter or to an exam's list."""
         wording = (self.wording_es if language == Language.SPANISH else "") or self.wording_en
+        try:
+            check_wording(wording)
+        except ValidationError:
+            return words(language)["letter"]["withheld"]
         return wording.replace(AMOUNT, str(amount))
 
     def clean(self) -> None:

@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.db import models
 
 from recommendations.office.terms.models import Enrolment, Instructor
@@ -5,7 +7,7 @@ from records.models import Examinee, Record
 
 
 class Letter(Record):
-    """What one instructor is asked to do for one student in one course. It never changes."""
+    """What one instructor is asked to do for one student in one course. A change is a new row."""
 
     class State(models.TextChoices):
         CURRENT = "current"
@@ -24,7 +26,6 @@ class Letter(Record):
     is_news = models.BooleanField(default=True)  # the instructor has yet to be told of its state
     sent_at = models.DateTimeField(null=True)
     acknowledged_at = models.DateTimeField(null=True)
-    ended_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
@@ -34,7 +35,6 @@ class Letter(Record):
                 name="one_current_letter",
             )
         ]
-        indexes = [models.Index(fields=["organisation", "last_day"], name="letters_in_date")]
 
     def __str__(self) -> str:
         return f"Letter {self.reference}"
@@ -42,3 +42,12 @@ class Letter(Record):
     @property
     def examinee(self) -> Examinee:
         return self.enrolment.student.examinee
+
+    def settle_merge(self, other: "Letter") -> "Letter":
+        """The instructor goes on with the letter that they know, or else the later one."""
+        loser = min(self, other, key=lambda letter: (letter.is_known, letter.created_at))
+        Letter.objects.filter(pk=loser.pk).update(state=self.State.SUPERSEDED, is_news=False)
+        return loser
+
+    def applies_on(self, day: date) -> bool:
+        return self.state == self.State.CURRENT and day <= self.last_day

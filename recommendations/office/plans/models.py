@@ -5,6 +5,7 @@ from django.db import models
 from recommendations.office.catalogue.models import Accommodation
 from recommendations.office.students.models import OfStudent, Student
 from recommendations.office.terms.models import Term
+from recommendations.office.words import words
 from records.models import Member, Record
 
 
@@ -79,16 +80,30 @@ class Grant(Record):
         ]
 
     def __str__(self) -> str:
-        unit = self.accommodation.get_unit_display()
-        amount = f": {self.amount}{'' if unit[:1] == '%' else ' '}{unit}" if unit else ""
-        return f"{self.accommodation}{amount}"
+        return self.name_in("en")
+
+    def name_in(self, language: str) -> str:
+        name, unit = self.accommodation.name_in(language), self.accommodation.unit
+        return f"{name}: {words(language)['units'][unit].format(self.amount)}" if unit else name
+
+    def copy_for(self, plan: Plan) -> "Grant":
+        return Grant(
+            organisation_id=plan.organisation_id,
+            plan=plan,
+            accommodation=self.accommodation,
+            amount=self.amount,
+            only_in=self.only_in,
+        )
 
     def applies_to(self, course_code: str) -> bool:
         return not self.only_in or course_code in self.only_in
 
 
 class Feedback(OfStudent):
-    """How much an accommodation helped in one term, from 0 to 5, or None if it was not used."""
+    """How much an accommodation helped in one term, from 0 to 5, or None if it was not used.
+
+    A change of mind is a new row.
+    """
 
     student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="feedback")
     term = models.ForeignKey(Term, on_delete=models.PROTECT, related_name="feedback")
@@ -97,9 +112,6 @@ class Feedback(OfStudent):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(
-                fields=["student", "term", "accommodation"], name="rated_once_a_term"
-            ),
             models.CheckConstraint(condition=models.Q(rating__lte=5), name="feedback_in_range"),
         ]
 

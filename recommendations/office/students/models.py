@@ -50,8 +50,6 @@ class Student(Addressee):
     has_left = models.BooleanField("has left, or no longer uses the office", default=False)
     # False while the office holds nothing of its own, so that the student goes with the referral.
     taken_on = models.BooleanField(default=False, editable=False)
-    has_news = models.BooleanField(default=False, editable=False)
-    told_at = models.DateTimeField(null=True, editable=False)  # when they were last given a link
     search_text = models.TextField(editable=False)
 
     class Meta:
@@ -73,6 +71,22 @@ class Student(Addressee):
 
     def get_absolute_url(self) -> str:
         return reverse("office_student", args=[self.pk])
+
+    def settle_merge(self, other: "Student") -> "Student":
+        """What differs goes into a note, as the merge's own account is open to clinic staff."""
+        differing = []
+        for name in ("name", "number", "email", "language", "need"):
+            ours, theirs = getattr(self, name), getattr(other, name)
+            if ours and theirs and ours != theirs:
+                differing.append(f"{name}: {theirs}")
+                setattr(other, name, ours)
+        if differing:
+            text = f"A second record was merged into this one. It had {'; '.join(differing)}."
+            self.notes.create(organisation_id=self.organisation_id, text=text)
+        self.taken_on |= other.taken_on
+        self.has_news |= other.has_news
+        self.has_left = other.has_left = self.has_left and other.has_left
+        return other
 
     @property
     def is_ranked(self) -> bool:
@@ -137,7 +151,7 @@ class Note(OfStudent):
 
     student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="notes")
     text = models.TextField(max_length=4000)
-    written_by = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
+    written_by = models.ForeignKey(Member, on_delete=models.PROTECT, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"Note {self.reference}"

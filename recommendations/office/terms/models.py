@@ -2,11 +2,22 @@ from datetime import date
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from recommendations.office.discretion import check_name, discreet
 from recommendations.office.models import Addressee
 from recommendations.office.students.models import OfStudent, Student
 from records.models import Record
+
+
+def course_code(written: str) -> str:
+    """One spelling, since enrolment files and timetables come from different systems."""
+    return "".join(written.upper().split())
+
+
+def section_code(written: str) -> str:
+    code = course_code(written)
+    return code.lstrip("0") or code
 
 
 class Term(Record):
@@ -30,13 +41,19 @@ class Term(Record):
     def get_absolute_url(self) -> str:
         return reverse("office_term", args=[self.pk])
 
+    @classmethod
+    def live(cls) -> "models.QuerySet[Term]":
+        """Terms that have not ended, soonest first."""
+        return cls.objects.filter(ends_on__gte=timezone.localdate()).order_by("starts_on")
+
     def takes_feedback(self, today: date) -> bool:
         return self.feedback_asked or self.ends_on < today
 
 
 class Instructor(Addressee):
     name = models.CharField(max_length=200, blank=True)
-    reminded_at = models.DateTimeField(null=True, editable=False)
+    # Addresses that were corrected, which the next enrolment file may well repeat.
+    former_addresses = models.JSONField(default=list, editable=False)
 
     class Meta:
         constraints = [
@@ -94,3 +111,10 @@ class Enrolment(OfStudent):
 
     def __str__(self) -> str:
         return f"Enrolment {self.reference}"
+
+    def settle_merge(self, other: "Enrolment") -> "Enrolment":
+        """A no to telling the course holds over a yes."""
+        choices = {self.tell, other.tell} - {None}
+        self.tell = other.tell = all(choices) if choices else None
+        self.is_dropped = other.is_dropped = self.is_dropped and other.is_dropped
+        return other

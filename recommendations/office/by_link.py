@@ -1,0 +1,38 @@
+"""The decorator of the pages that students and instructors open with a link."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods
+
+from recommendations.office.models import Addressee, Language
+from recommendations.office.words import words
+from records.links import services as links
+from records.organisations.workplace import working_in
+from records.pages.access import View
+
+
+def by_link(task: str, model: type[Addressee]) -> Callable[[View], View]:
+    """The view is given the request, the person whose link it is, and its token."""
+
+    def decorate(view: View) -> View:
+        @login_not_required
+        @require_http_methods(["GET", "HEAD", "POST"])
+        @wraps(view)
+        def guarded(request: HttpRequest, token: str) -> HttpResponseBase:
+            if link := links.find(task, token):
+                with working_in(link.organisation):
+                    if person := model.objects.filter(pk=link.subject_id).first():
+                        return view(request, person, token)
+            said: dict[str, Any] = {each: words(each)["instructor"] for each in Language.values}
+            context = {"wordings": said, "language": "en", "words": said["en"]}
+            return render(request, "recommendations/office/closed.html", context, status=410)
+
+        return guarded
+
+    return decorate

@@ -1,0 +1,114 @@
+"""The office's work queue."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from recommendations.office.exams.seating import arrangements_in
+from recommendations.office.letters import sending
+from recommendations.office.plans.finding import has_full_evidence
+from recommendations.office.plans.models import Grant, Plan
+from recommendations.office.rounds import WARNING
+from recommendations.office.students.models import Student
+from recommendations.office.students.news import awaiting_news
+from recommendations.office.students.referrals import referrals_in_force
+from recommendations.office.students.services import students
+from recommendations.office.terms.models import Course, Enrolment, Instructor, Term
+
+SHOWN = 6
+EXAMS_AHEAD = timedelta(days=28)
+
+
+@dataclass(frozen=True)
+class Pile:
+    """Students who wait for the same thing."""
+
+    title: str
+    advice: str
+    students: QuerySet[Student]
+
+
+def piles() -> dict[str, Pile]:
+    today, present = timezone.localdate(), students().filter(has_left=False)
+    theirs = {"student": OuterRef("pk")}
+    plans = Plan.objects.filter(**theirs, is_current=True, term__in=Term.live())
+    holding = plans.exclude(status=Plan.Status.DECLINED).exclude(until__lt=today)
+    since = Plan.objects.filter(student=OuterRef("student"), created_at__gt=OuterRef("created_at"))
+    undecided = ~Exists(Plan.objects.filter(**theirs)) | Exists(
+        referrals_in_force().filter(~Exists(since), **theirs)
+    )
+    lapsing = plans.filter(until__lte=today + WARNING, until__lt=F("term__ends_on"))
+    enrolments = Enrolment.objects.filter(is_dropped=False)
+    same = {"student": OuterRef("student"), "course__term": OuterRef("term")}
+    tellable = Exists(
+        Grant.objects.filter(plan=OuterRef("pk")).exclude(accommodation__kind="study")
+    )
+    unreached = awaiting_news()
+    if settings.SENDS_EMAIL:
+        unreached = unreached.filter(Q(email="") | ~Q(mail_fault=""))
+    return {
+        "undecided": Pile(
+            "Waiting for a plan", "Newly registered or referred.", present.filter(undecided)
+        ),
+        "lapsing": Pile(
+            "Provisional plans that are running out",
+            "They have lapsed, or will within two weeks. Extend, approve or decline each.",
+            present.filter(Exists(lapsing)),
+        ),
+        "evidenced": Pile(
+            "Provisional plans that can be approved",
+            "Full evidence is now on file.",
+            present.filter(Exists(plans.exclude(until=None)), has_full_evidence("pk")),
+        ),
+        "unreached": Pile(
+            "Students to give their link",
+            "Their page has news, and e-mail has not reached them.",
+            present.filter(pk__in=unreached),
+        ),
+        "unenrolled": Pile(
+            "Plans with no courses",
+            "Import the term's enrolments, or check the student's number.",
+            present.filter(Exists(holding.filter(tellable, ~Exists(enrolments.filter(**same))))),
+        ),
+        "choosing": Pile(
+            "Yet to choose their courses",
+            "No letter goes out until they do.",
+            present.filter(
+                Exists(holding.filter(tellable, Exists(enrolments.filter(**same, tell=None))))
+            ),
+        ),
+    }
+
+
+def work_queue() -> dict[str, Any]:
+    today, terms = timezone.localdate(), list(Term.live())
+    counted = ((key, pile, pile.students.count()) for key, pile in piles().items())
+    soon = (today, today + EXAMS_AHEAD)
+    examining = Term.objects.filter(exams__day__range=soon).distinct()
+    return {
+        "terms": terms,
+        "piles": [
+            {"key": key, "pile": pile, "count": count, "first": pile.students[:SHOWN]}
+            for key, pile, count in counted
+            if count
+        ],
+        "unsent": sending.unsent().count(),
+        "unacknowledged": sending.unacknowledged().filter(is_news=False).count(),
+        "overdue": sending.overdue().count(),
+        "refused": Instructor.objects.exclude(mail_fault="")[:SHOWN],
+        "unstaffed": Course.objects.filter(
+            term__in=terms, instructors=None, enrolments__tell=True
+        ).distinct()[:SHOWN],
+        "exams": [
+            each
+            for term in examining
+            for each in arrangements_in(term)
+            if soon[0] <= each.exam.day <= soon[1]
+            and (each.late_changes or each.clashes or each.lapses or not each.exam.exported_at)
+        ],
+        "ending": [t for t in terms if not t.feedback_asked and t.ends_on <= today + WARNING],
+    }

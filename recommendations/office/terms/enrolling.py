@@ -1,0 +1,119 @@
+"""Bringing a term's courses and enrolments into line with a list. A repeat changes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from recommendations.office.letters.issuing import reconcile
+from recommendations.office.models import Office
+from recommendations.office.plans.models import Grant
+from recommendations.office.students.models import Student
+from recommendations.office.students.news import announce
+from recommendations.office.students.services import students
+from recommendations.office.terms.models import Course, Enrolment, Term
+from recommendations.office.terms.reading import Listing
+from recommendations.office.terms.services import instructors_by_address, instructors_for
+from records.audit import log as audit
+from records.members.roles import require
+from records.models import Member
+
+
+@dataclass
+class Changes:
+    """Nothing here is saved yet."""
+
+    new_courses: list[Course] = field(default_factory=list)
+    retitled: list[Course] = field(default_factory=list)
+    staffing: dict[Course, dict[str, str]] = field(default_factory=dict)
+    added: list[Enrolment] = field(default_factory=list)
+    dropped: list[Enrolment] = field(default_factory=list)
+    unchanged: int = 0
+
+    def __bool__(self) -> bool:
+        return any((self.retitled, self.staffing, self.added, self.dropped))
+
+
+def changes_from(term: Term, listings: Sequence[Listing], *, complete: bool) -> Changes:
+    """A `complete` list holds every course of the students whom it names."""
+    changes = Changes()
+    people = {str(each.pk): each for each in students().select_related("examinee")}
+    listings = [listing for listing in listings if listing.student in people]
+    taken = [listing for listing in listings if not listing.is_dropped]
+    courses = _courses(term, taken, changes)
+    enrolments = Enrolment.objects.filter(course__term=term).prefetch_related("course")
+    held = {
+        (str(each.student_id), each.course.code, each.course.section): each for each in enrolments
+    }
+    for listing in taken:
+        enrolment = held.pop(listing[:3], None)
+        if enrolment and not enrolment.is_dropped:
+            changes.unchanged += 1
+            continue
+        enrolment = enrolment or Enrolment(
+            organisation_id=term.organisation_id, course=courses[listing.code, listing.section]
+        )
+        enrolment.student = people[listing.student]
+        changes.added.append(enrolment)
+    named = {listing.student for listing in listings} if complete else set()
+    marked = {listing[:3] for listing in listings if listing.is_dropped}
+    for key, enrolment in held.items():
+        if not enrolment.is_dropped and (key[0] in named or key in marked):
+            enrolment.student = people[key[0]]
+            changes.dropped.append(enrolment)
+    return changes
+
+
+@transaction.atomic
+def enrol(term: Term, listings: Sequence[Listing], *, complete: bool, by: Member) -> Changes:
+    require(by, "office.manage", term)
+    Office.hold()
+    changes = changes_from(term, listings, complete=complete)
+    Course.objects.bulk_create(changes.new_courses)
+    Course.objects.bulk_update(changes.retitled, ["title"])
+    names = {at: name for team in changes.staffing.values() for at, name in team.items()}
+    instructors = instructors_for(names, by.organisation)
+    for course, team in changes.staffing.items():
+        course.instructors.set([instructors[address] for address in team])
+    again = [each.pk for each in changes.added if not each._state.adding]
+    Enrolment.objects.bulk_create(each for each in changes.added if each._state.adding)
+    Enrolment.objects.filter(pk__in=again).update(is_dropped=False)
+    dropped = [each.pk for each in changes.dropped]
+    Enrolment.objects.filter(pk__in=dropped).update(is_dropped=True, tell=None)
+    audit.record(by, "course.changed", *{*changes.retitled, *changes.staffing})
+    audit.record(by, "enrolment.added", *changes.added)
+    audit.record(by, "enrolment.dropped", *changes.dropped)
+    restaffed = Enrolment.objects.filter(course__in=list(changes.staffing))
+    reconcile(restaffed | Enrolment.objects.filter(pk__in=dropped))
+    planned = Grant.objects.filter(plan__term=term, plan__is_current=True).values("plan__student")
+    to_choose = {each.student_id for each in changes.added}
+    announce(Student.objects.filter(pk__in=to_choose).filter(pk__in=planned))
+    return changes
+
+
+def _courses(
+    term: Term, listings: Sequence[Listing], changes: Changes
+) -> dict[tuple[str, str], Course]:
+    """An empty title or instructor leaves what an adviser has typed."""
+    courses = {(c.code, c.section): c for c in term.courses.prefetch_related("instructors")}
+    titles = {(each.code, each.section): each.title for each in listings if each.title}
+    teams = {(each.code, each.section): each.instructors for each in listings if each.instructors}
+    known = instructors_by_address()
+    for key in sorted({(each.code, each.section) for each in listings}):
+        course, title, team = courses.get(key), titles.get(key, ""), teams.get(key, {})
+        if course is None:
+            course = courses[key] = Course(
+                organisation_id=term.organisation_id,
+                term=term,
+                code=key[0],
+                section=key[1],
+                title=title,
+            )
+            changes.new_courses.append(course)
+        elif title and title != course.title:
+            course.title = title
+            changes.retitled.append(course)
+        present = set() if course._state.adding else set(course.instructors.all())
+        if team and {known.get(address) for address in team} != present:
+            changes.staffing[course] = team
+    return courses

@@ -1,0 +1,151 @@
+"""Reading an enrolment file. It may list the whole university: only the office's rows are kept."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from recommendations.office.columns import COURSE, SECTION, Sheet, open_sheet, plain
+from recommendations.office.terms.models import course_code, section_code
+from records.tables import is_missing, quote
+
+TEACHERS = ("instructor", "lecturer", "teacher", "professor", "docente", "profesor")
+HEADINGS = {
+    "student": "studentnumber studentid studentno numerodeestudiante matricula externalid "
+    "student estudiante id",
+    "code": COURSE,
+    "section": SECTION,
+    "title": "coursetitle coursename moduletitle modulename course module asignatura title titulo",
+    "address": " ".join(
+        f"{who}email {who}emails {who}emailaddress {who}semail correodel{who} correo{who}"
+        for who in TEACHERS
+    ),
+    "name": " ".join(f"{who}name {who} {who}s" for who in TEACHERS),
+    "status": "enrolmentstatus enrollmentstatus status estado",
+    "term": "term semester periodo",
+}
+NEEDED = {
+    "student": '"student number"',
+    "code": '"course code"',
+    "address": '"instructor email"',
+}
+ENROLLED = {"", "enrolled", "registered", "active", "current", "matriculado", "matriculada", "alta"}
+GONE = {
+    "dropped",
+    "withdrawn",
+    "cancelled",
+    "canceled",
+    "inactive",
+    "waitlisted",
+    "baja",
+    "anulada",
+}
+LONGEST_CODE = 40
+
+
+class Listing(NamedTuple):
+    """One student in one course."""
+
+    student: str  # the id of their record
+    code: str
+    section: str
+    title: str
+    instructors: dict[str, str]  # names by address
+    is_dropped: bool = False
+
+
+def addresses_in(text: str) -> dict[str, str]:
+    """Names by address, from `a@b.edu; Jo Lee <jo@b.edu>`. Raises ValidationError."""
+    if is_missing(text) or plain(text) in ("tba", "tbc", "tbd"):
+        return {}
+    parts = re.findall(r'(?:"[^"]*"|[^@;\n])*@[^;,\n]*|[^;,\n]+', text.replace("mailto:", ""))
+    found = {}
+    for part in filter(None, (part.strip(" ,\r") for part in parts)):
+        name, _, address = part.rpartition("<")
+        address = address.rstrip(">").strip().lower()
+        try:
+            validate_email(address if len(address) <= 254 else "")
+        except ValidationError:
+            raise ValidationError(f"{quote(part)} is not an e-mail address.") from None
+        found[address] = name.strip(' "')
+    return found
+
+
+def read_enrolments(
+    path: Path, name: str, students: Mapping[str, str], term: str
+) -> tuple[list[Listing], int]:
+    """The listings of `students` (ids by number), and how many other rows were passed over."""
+    ids = {number.casefold(): pk for number, pk in students.items()}
+    with open_sheet(path, name, HEADINGS, NEEDED) as sheet:
+        ours, others, terms = [], 0, set()
+        for number, cells in sheet.rows():
+            terms.add(cells.get("term", ""))
+            if cells["student"].casefold() in ids:
+                ours.append((number, cells))
+            else:
+                others += 1
+        if len(terms - {""}) > 1:
+            _check_term_is_named(sheet, terms, term)
+            ours = [row for row in ours if plain(row[1]["term"]) == plain(term)]
+        listings: dict[tuple[str, str, str], Listing] = {}
+        for number, cells in ours:
+            if new := _listing(sheet, number, cells, ids[cells["student"].casefold()]):
+                # Co-teachers come as repeated rows, and so does a course dropped and taken again.
+                old = listings.setdefault(new[:3], new)
+                if old.is_dropped:
+                    listings[new[:3]] = new
+                elif not new.is_dropped:
+                    old.instructors.update(new.instructors)
+        _check_sections(sheet, list(listings.values()))
+    return list(listings.values()), others
+
+
+def _check_term_is_named(sheet: Sheet, terms: set[str], term: str) -> None:
+    if plain(term) not in map(plain, terms):
+        some = ", ".join(map(quote, sorted(terms - {""})[:3]))
+        raise sheet.table.faults.fatal(
+            f"there are several terms ({some}), and none is {quote(term)}. Keep one term's rows.",
+            column=sheet.columns["term"],
+        )
+
+
+def _listing(sheet: Sheet, number: int, cells: dict[str, str], student: str) -> Listing | None:
+    def fault(meaning: str, cause: str) -> None:
+        sheet.table.faults.add(cause, number, sheet.columns[meaning])
+
+    code, section = course_code(cells["code"]), section_code(cells.get("section", ""))
+    status = plain(cells.get("status", ""))
+    if not 0 < len(code) <= LONGEST_CODE:
+        fault("code", f"a course code of 1 to {LONGEST_CODE} characters is needed.")
+    if len(section) > LONGEST_CODE:
+        fault("section", f"this is over {LONGEST_CODE} characters.")
+    if status not in ENROLLED | GONE:
+        fault("status", f'{quote(cells["status"])} is not known. Write "enrolled" or "dropped".')
+    try:
+        instructors = addresses_in(cells["address"])
+    except ValidationError as error:
+        fault("address", error.messages[0])
+        return None
+    if len(instructors) == 1:
+        instructors = {at: cells.get("name") or name for at, name in instructors.items()}
+    return Listing(
+        student, code, section, cells.get("title", "")[:200], instructors, status in GONE
+    )
+
+
+def _check_sections(sheet: Sheet, listings: list[Listing]) -> None:
+    """Treating two classes as one would tell an instructor about another's student."""
+    teams = defaultdict(set)
+    for listing in listings:
+        if listing.instructors and not listing.is_dropped:
+            teams[listing.code, listing.section].add(frozenset(listing.instructors))
+    for (code, _), found in teams.items():
+        if len(found) > 1:
+            sheet.table.faults.add(
+                f"students of {quote(code)} have different instructors. "
+                'Add a "section" column that tells their classes apart.'
+            )

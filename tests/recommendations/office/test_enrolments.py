@@ -1,0 +1,105 @@
+import pytest
+
+from recommendations.models import Course, Enrolment, Instructor
+from recommendations.office.terms.reading import read_enrolments
+from records.models import Examinee
+from records.tables import TableError
+from tests.visiting import tables_written
+
+IMPORT = "office_enrolments_import"
+HEADER = "student number,course code,instructor email"
+UNIVERSITY = f"""{HEADER},course title
+00417,BIO101,bio@uni.example,Cell biology
+00417,CHE110,chem@uni.example,Chemistry
+C1,LAW100,law@uni.example,Contract
+X9,LAW100,not an address,Contract
+"""
+
+
+def read(tmp_path, text):
+    path = tmp_path / "list.csv"
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_enrolments(path, path.name, {"00417": "ines", "S2": "ana"}, "Autumn 2027")[0]
+
+
+def test_only_the_offices_students_are_kept_and_only_once_confirmed(clinic, desk):
+    desk.student(number="00417")
+    desk.student("Ana Ruiz")
+    clinic.register(external_id="C1", purposes=())
+    with tables_written() as written:
+        preview = desk.upload(IMPORT, UNIVERSITY, confirm=False)
+    assert not written
+    assert "New enrolments 2" in preview
+    assert "not kept 2" in preview
+    assert "Ana Ruiz" in preview
+    assert "Ottilie" not in preview
+    desk.upload(IMPORT, UNIVERSITY)
+    counts = [model.objects.count() for model in (Enrolment, Course, Instructor, Examinee)]
+    assert counts == [2, 2, 2, 3]
+    with tables_written() as written:
+        assert "changes nothing" in desk.upload(IMPORT, UNIVERSITY)
+    assert not written
+
+
+def test_a_dropped_course_must_be_chosen_again_and_a_partial_file_drops_nothing(desk):
+    student, absent = desk.with_letter(number="00417"), desk.with_letter("Ana Ruiz")
+    other = f"{HEADER}\n00417,CHE110,chem@uni.example"
+    desk.upload(IMPORT, other, complete="")
+    assert student.enrolments.filter(is_dropped=False).count() == 2
+    assert "withdrawn Ines Marchetti : BIO101" in desk.upload(IMPORT, other)
+    desk.upload(IMPORT, UNIVERSITY)
+    assert set(student.enrolments.values_list("is_dropped", "tell")) == {(False, None)}
+    assert absent.enrolments.get().letters.get().state == "current"
+
+
+def test_a_fault_or_an_altered_preview_imports_nothing(desk):
+    desk.student(number="00417")
+    page = desk.upload(IMPORT, UNIVERSITY.replace("chem@uni.example", "chem@uni"))
+    assert 'list.csv, row 3, column C ("instructor email"): "chem@uni" is not' in page
+    assert "nothing was imported" in desk.browser.send(IMPORT, desk.term, sealed="altered")
+    assert not Enrolment.objects.exists()
+
+
+def test_a_file_from_excel_in_spanish_reads_like_the_clean_one(tmp_path):
+    clean = read(tmp_path, f"{HEADER},instructor\n00417,BIO101,bio@uni.example,José Peña")
+    saved = (
+        "Matrículas;;;\r\n\r\nDocente;Código de asignatura;Correo del docente;Matrícula\r\n"
+        "José Peña;bio 101;Bio@Uni.example;00417\r\n"
+    )
+    assert read(tmp_path, saved.encode("cp1252")) == clean
+
+
+def test_teams_sections_statuses_and_terms(tmp_path):
+    found = read(
+        tmp_path,
+        f"""{HEADER},section,status,term
+00417,BIO101,a@uni.example,01,Enrolled,autumn 2027
+00417,BIO101,"Lee, Jo <b@uni.example>; c@uni.example",1,,Autumn 2027
+S2,BIO101,d@uni.example,2,Dropped,Autumn 2027
+S2,ART100,TBA,,Enrolled,Autumn 2027
+S2,LAW100,e@uni.example,,Enrolled,Spring 2028""",
+    )
+    assert [(each.code, each.section, each.instructors, each.is_dropped) for each in found] == [
+        (
+            "BIO101",
+            "1",
+            {"a@uni.example": "", "b@uni.example": "Lee, Jo", "c@uni.example": ""},
+            False,
+        ),
+        ("BIO101", "2", {"d@uni.example": ""}, True),
+        ("ART100", "", {}, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (f"{HEADER}\n00417,B1,a@uni.example\nS2,B1,b@uni.example", "different instructors"),
+        (f"{HEADER},status\n00417,B1,a@uni.example,W", '"W" is not known'),
+        (f"{HEADER},term\n00417,B1,a@uni.example,A\nS2,B2,a@uni.example,B", "several terms"),
+        ("student,course,email\n00417,B1,ines@uni.example", 'no column for "instructor email"'),
+    ],
+)
+def test_what_could_send_a_letter_to_the_wrong_person_is_refused(tmp_path, text, why):
+    with pytest.raises(TableError, match=why):
+        read(tmp_path, text)

@@ -1,0 +1,100 @@
+import csv
+from datetime import time
+
+import pytest
+
+from recommendations.models import Exam, Term
+from recommendations.office.exams.clock import minutes_in, time_of_day
+from recommendations.office.exams.seating import minutes_allowed
+from tests.visiting import url
+
+IMPORT = "office_exams_import"
+
+
+def timetable(desk, *rows):
+    lines = (f"{code},{desk.day(day)},{start},{length}" for code, day, start, length in rows)
+    return desk.upload(IMPORT, "\n".join(["Course,Date,Start,Duration", *lines]))
+
+
+def export(desk, *columns, name="office_exams_export"):
+    text = desk.browser.post(url(name, desk.term)).content.decode("utf-8-sig")
+    return [tuple(row[column] for column in columns) for row in csv.DictReader(text.splitlines())]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["14:30", "2:30 PM", "2.30p.m.", "14h30", "1430", "14:30:00", "0.6041667", "5/1/27 14:30"],
+)
+def test_times(cell):
+    assert time_of_day(cell) == time(14, 30)
+
+
+@pytest.mark.parametrize("cell", ["90", "90.0", "1:30", "01:30:00", "1h30", "1,5 horas", "90 min"])
+def test_lengths(cell):
+    assert minutes_in(cell, bare_hours=False) == 90
+
+
+@pytest.mark.parametrize("cell", ["2:30", "25:00", "13 pm", "9:00 - 11:00", "9 to 11", "TBA", ""])
+def test_a_doubtful_time_is_refused(cell):
+    with pytest.raises(ValueError, match="Write it like"):
+        time_of_day(cell)
+
+
+def test_time_allowed_is_rounded_up_and_rest_is_earned_on_extra_time():
+    cases = [(120, 25, 0), (50, 25, 0), (120, 25, 10), (100, 10, 0), (60, 0, 0)]
+    assert [minutes_allowed(*case) for case in cases] == [150, 63, 175, 110, 60]
+
+
+def test_end_times_clashes_and_lapsing_plans(desk):
+    student, lapsing = desk.with_letter("=1+1"), desk.with_letter("Ana Ruiz")
+    desk.enrol(student, "CHE110")
+    desk.plan(student, "extra-time", "rest-breaks", "slides", only_in={"rest-breaks": ["BIO101"]})
+    desk.plan(lapsing, until=desk.day(5))
+    timetable(
+        desk, ("bio 101", 9, "9:00", "2h"), ("CHE110", 9, "11:30", 60), ("LAW1", 9, "9:00", 60)
+    )
+    assert export(desk, "student", "end", "clashes_with", "may_tell_instructor") == [
+        ("'=1+1", "11:55", "CHE110", "true"),
+        ("'=1+1", "12:45", "BIO101", "false"),
+    ]
+    page = desk.browser.read("office_exam", Exam.objects.get(code="BIO101"))
+    assert "Ana Ruiz Nothing The plan lapses first" in page
+    assert "slides" not in page
+
+
+def test_late_changes_are_marked_until_the_next_export(desk):
+    changed, dropped, _ = (desk.with_letter(name) for name in ("Changed", "Dropped", "Same"))
+    timetable(desk, ("BIO101", 9, "9:00", 60))
+    assert export(desk, "change") == [("",)] * 3
+    desk.plan(changed, amounts={"extra-time": 50})
+    desk.browser.send("office_drop", dropped.enrolments.get())
+    desk.with_letter("New")
+    assert "3 late changes" in desk.browser.read("office")
+
+    def late():
+        return export(desk, "student", "end", "change", name="office_exams_changes")
+
+    assert late() == [
+        ("Changed", "10:30", "changed"),
+        ("Dropped", "", "removed"),
+        ("New", "10:15", "new"),
+    ]
+    assert "changes nothing" in timetable(desk, ("BIO101", 9, "9:00", 60))
+    assert late() == []
+    assert "Moved or changed 1" in timetable(desk, ("BIO101", 10, "9:00", 60))
+    assert [row[2] for row in late()] == ["changed"] * 3
+    assert "Cancelled 1" in timetable(desk, ("LAW100", 10, "9:00", 60))
+    assert [row[2] for row in late()] == ["removed"] * 3
+
+
+def test_doubts_are_named_and_other_courses_faults_stop_nothing(desk):
+    desk.with_letter()
+    assert "makes it 2 minutes long" in timetable(desk, ("BIO101", 9, "9:00", 2))
+    assert "outside the term" in timetable(desk, ("BIO101", 99, "9:00", 60))
+    assert not Exam.objects.exists()
+    Term.objects.update(starts_on="2040-01-01", ends_on="2040-06-30")
+    text = "module;date;start time;end time\nBIO101;03/04/2040;9:00;11:00\nLAW1;TBA;;"
+    assert "could be 3 April 2040 or 4 March 2040" in desk.upload(IMPORT, text)
+    assert 'Row 3: "TBA" is not a date' in desk.upload(IMPORT, text, order="month-first")
+    exam = Exam.objects.get()
+    assert (exam.day.month, exam.minutes) == (3, 120)

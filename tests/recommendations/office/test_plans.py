@@ -1,0 +1,130 @@
+import re
+
+import pytest
+
+from demo.office import seed_office
+from recommendations.engine.loading import built_in_rules
+from recommendations.engine.supports.items import SUPPORTS
+from recommendations.models import Accommodation, Letter, Plan, Student
+from recommendations.office.catalogue.defaults import amounts_advised_by
+from recommendations.office.totals import HIDDEN, hide_parts
+from recommendations.office.words import words
+from recommendations.questionnaire.ranking import ranking_for
+from records.errors import Refused
+from tests.recommendations.supports.students import answered
+from tests.visiting import Visitor, url
+
+
+def test_the_first_catalogue_is_sound_and_covers_the_advice_and_the_supports(clinic):
+    entries = list(Accommodation.objects.all())
+    for entry in entries:
+        entry.full_clean(
+            validate_constraints=False, validate_unique=False, exclude=["organisation"]
+        )
+    assert sorted(entry.support for entry in entries if entry.support) == sorted(SUPPORTS)
+    for rule in built_in_rules():
+        amounts = amounts_advised_by(rule.id)
+        assert bool(amounts) == (rule.kind == "accommodation"), rule.id
+        if "extra-time" in amounts:
+            assert f"{amounts['extra-time']}%" in rule.text
+    keys = [
+        {(part, key) for part, said in words(at).items() for key in said} for at in ("en", "es")
+    ]
+    assert keys[0] == keys[1]
+
+
+def test_what_a_decision_needs(desk):
+    screened, assessed = desk.student(evidence="screening"), desk.student("Ana Ruiz")
+    declined = {"status": "declined", "ground": "no_need"}
+    for student, decision, why in [
+        (screened, {}, "only a provisional plan"),
+        (screened, {"until": desk.day(-1)}, "needs a last day"),
+        (assessed, {"amounts": {"extra-time": 900}}, "from 1 to 200"),
+        (assessed, declined, "Explain"),
+        (assessed, declined | {"ground": "ranking", "message": "No."}, "Choose the reason"),
+        (assessed, declined | {"message": "It is low in your ranking."}, "never justifies"),
+    ]:
+        with pytest.raises(Refused, match=why):
+            desk.plan(student, **decision)
+    assert not Plan.objects.exists()
+    assert desk.plan(assessed) == desk.plan(assessed)
+    desk.plan(assessed, **declined, message="Please come and talk.")
+    page = Visitor().read("own_page", desk.token(assessed))
+    assert "does not show a need" in page
+    assert "Which courses" not in page
+
+
+def test_another_disability_gets_a_plan_without_a_ranking(desk):
+    student = desk.student(need="hearing", evidence="medical")
+    page = desk.browser.send(
+        "office_plan", student, desk.term, status="approved", **{"grant-captions": "on"}
+    )
+    assert "Approved Change the plan Captions" in page
+    assert not re.search("Ranked|questionnaire", page)
+
+
+def test_feedback_opens_when_asked_for_and_moves_the_ranking_at_once(clinic, desk):
+    student = desk.student()
+    answered(clinic, student.examinee)
+    desk.plan(student, "extra-time", "recording", "slides")
+    token, prefix = desk.token(student), desk.term.reference
+    rated = {f"{prefix}-recording": 0, f"{prefix}-extra-time": 5, f"{prefix}-slides": "not_used"}
+
+    def chances():
+        return {each.code: each.probability for each in ranking_for(student.examinee).supports}
+
+    before = chances()
+    Visitor().send("own_page", token, feedback=desk.term.pk, **rated)
+    assert chances() == before
+    desk.browser.send("office_feedback_ask", desk.term)
+    for _ in range(2):
+        Visitor().send("own_page", token, feedback=desk.term.pk, **rated)
+    assert student.feedback.count() == 3
+    assert chances()["S15"] == 0
+    assert chances()["T15"] < before["T15"]  # recordings of lessons go with recording them
+    assert 0 < chances()["S14"] < 1
+
+
+def test_renewal_carries_what_still_holds_and_names_the_rest(desk):
+    usual = desk.with_letter("Usual")
+    desk.plan(desk.student("Long", evidence=None), until=desk.day(100))
+    desk.plan(desk.student("Short", evidence=None), until=desk.day(20))
+    desk.plan(desk.student("Partial"), only_in={"extra-time": ["BIO101"]})
+    desk.plan(desk.student("Declined"), status="declined", ground="no_need", message="No need.")
+    spring = desk.add_term("Spring", 70, 160)
+    assert "1 plan is renewed" in desk.browser.send("office_plan_renew", usual, spring)
+    page = desk.browser.send("office_renew", spring)
+    assert "0 plans are renewed" in desk.browser.send("office_renew", spring)
+    assert {(p.student.name, p.until, str(p.grants.get())) for p in spring.plans.all()} == {
+        ("Usual", None, "Extra time: 25%"),
+        ("Long", desk.day(100), "Extra time: 25%"),
+    }
+    assert "Partial Part of it was for particular courses. Short The provisional plan" in page
+    assert Letter.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("counts", "shown"),
+    [
+        ([40, 9, 0], [40, 9, 0]),
+        ([40, 9, 2], [40, HIDDEN, HIDDEN]),
+        ([40, 9, 1, 1], [40, HIDDEN, HIDDEN, HIDDEN]),
+        ([40, 9, 3, 4], [40, 9, HIDDEN, HIDDEN]),
+    ],
+)
+def test_a_small_count_cannot_be_found_by_subtraction(counts, shown):
+    assert list(hide_parts(dict(enumerate(counts))).values()) == shown
+
+
+def test_the_simulated_term_fills_the_queue_and_the_totals(clinic):
+    seed_office(clinic.adviser)
+    adviser = Visitor(clinic.adviser)
+    home = adviser.read("office")
+    for sign in ("Waiting for a plan 1", "running out 1", "choose their courses 1", "late change"):
+        assert sign in home
+    year = Plan.objects.first().term.starts_on
+    year = year.year - (year.month < 8)
+    totals = adviser.get(url("office_totals"), {"year": year, "csv": ""}).content.decode()
+    for row in ("With a decision,8", "Extra time,6", "Hearing,hidden", "Captions,hidden"):
+        assert row in totals
+    assert not any(student.name in totals for student in Student.objects.all())
