@@ -46,8 +46,9 @@ def closed(request: HttpRequest, invitation_id: UUID | None = None) -> HttpRespo
 def speaking_for(invitation_id: UUID | None, request: HttpRequest) -> translation.override:
     """The language of the invitation's test, or the browser's if there is no such invitation."""
     with scopes_disabled():
-        tests = Invitation.objects.filter(pk=invitation_id).values_list("test__language", flat=True)
-        return words.speaking(*tests, *words.asked_for(request))
+        known = Invitation.objects.filter(pk__in=[invitation_id] if invitation_id else [])
+        languages = list(known.values_list("test__language", flat=True))
+    return words.speaking(*languages, *words.asked_for(request))
 
 
 def with_pass(view: Callable[[HttpRequest, Invitation], HttpResponseBase]) -> View:

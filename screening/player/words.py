@@ -28,7 +28,7 @@ def asked_for(request: HttpRequest) -> list[str]:
 
 
 def language() -> str:
-    return translation.get_language().partition("-")[0]
+    return (translation.get_language() or "en").partition("-")[0]
 
 
 def start_url() -> str:

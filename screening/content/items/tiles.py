@@ -1,7 +1,7 @@
 """The puzzles that take taps or drags: ordering pieces, and splitting a sentence."""
 
 from collections.abc import Iterator
-from itertools import accumulate, permutations
+from itertools import accumulate
 from typing import Annotated
 
 from msgspec import Meta
@@ -49,9 +49,17 @@ class Order(Puzzle, frozen=True, kw_only=True, tag="order"):
         if "".join(self.pieces) in self.answers:
             yield "the pieces are already in order"
 
-    def _order_of(self, word: str) -> list[int] | None:
-        orders = permutations(range(len(self.pieces)))
-        return next((list(o) for o in orders if "".join(self.pieces[i] for i in o) == word), None)
+    def _order_of(self, word: str, used: tuple[int, ...] = ()) -> list[int] | None:
+        """The places of the pieces that make a word, or what is left of it after `used`."""
+        left = {piece: place for place, piece in enumerate(self.pieces) if place not in used}
+        if not left:
+            return None if word else list(used)
+        orders = (
+            self._order_of(word.removeprefix(piece), (*used, place))
+            for piece, place in left.items()
+            if word.startswith(piece)
+        )
+        return next(filter(None, orders), None)
 
 
 class Split(Puzzle, frozen=True, kw_only=True, tag="split"):
