@@ -97,14 +97,14 @@ def table() -> Table:
     )
     for seconds in (5, 10, 20, 60, 600):
         trial, name = _reading(seconds, 60), f"{seconds} s"
-        calls = 600 // seconds  # many in a row, as a call is too short to time alone
+        calls = 1 + 100 // seconds  # several in a row, as a call is too short to time alone
 
         def ours(trial: Trial = trial, calls: int = calls) -> list[tuple[int, int]]:
             return [scores.score_trial(trial).totals for _ in range(calls)]
 
         if ours()[0] != plain_scores(trial):
             raise CannotMeasure("The scores differ from the plain loop's.")
-        fast, slow = fastest_in_turn([ours, partial(plain_scores, trial)], 7)
+        fast, slow = fastest_in_turn([ours, partial(plain_scores, trial)], 15)
         cost, plain = 1e3 * fast / calls / seconds, 1e3 * slow / seconds
         judged = result.judge(COST, cost, name), result.judge(LEAD, plain / cost, name)
         result.rows.append([name, judged[0], str(COST), f"{plain:.2f}", judged[1], str(LEAD)])

@@ -6,7 +6,9 @@ import numpy as np
 
 from eyetracking.engine.gaze import Trial
 
-Kind: TypeAlias = Literal["still", "lost", "noisy", "flickering", "drifting", "elsewhere"]
+Kind: TypeAlias = Literal[
+    "still", "lost", "noisy", "flickering", "drifting", "darting", "elsewhere"
+]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
@@ -20,12 +22,14 @@ def with_idle(
 
     def idle(seconds: float, edge: int) -> np.ndarray:
         noise = rng.normal(0, size, (2, round(seconds / period)))
+        away = np.arange(noise.shape[1]) * period % 1 > 0.5
         moves = {
             "still": 0 * noise,
             "lost": np.nan * noise,
             "noisy": noise,
             "flickering": size * np.round(0.4 * noise / size),
             "drifting": 0.3 * noise.cumsum(axis=1),
+            "darting": noise + np.outer((40 * size, 0), away),
             "elsewhere": noise + rng.uniform(-100 * size, 100 * size, (2, 1)),
         }
         return np.asarray(seen[:, [edge]] + moves[kind])

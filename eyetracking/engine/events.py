@@ -1,6 +1,6 @@
 """Fixations and saccades in left-to-right reading, found without knowing the tracker's units.
 
-Only horizontal movement decides, as blinks and drift disturb the vertical most. Every threshold
+Saccades are found in x, as blinks and drift disturb the vertical most. Every threshold
 is a multiple of the trace's own noise or of its typical forward saccade.
 """
 
@@ -63,14 +63,14 @@ class Trace:
         off, on = self.saccades(0)
         forward = self.forward(off, on) & (off >= first) & (on <= last)
         off, sizes = off[forward], (self.x[on] - self.x[off])[forward]
-        # The largest that further ones follow set the scale. A glitch has no such sequel, and a
-        # still eye's flicker in the last digit stays small however long it lasts.
+        # Only those that further ones follow count: a glitch or a glance away has no such sequel.
         later = self.seconds.searchsorted(self.seconds[off] + IDLE / 2, "right") - 1
         furthest = np.maximum.reduceat(self.x, np.column_stack((off, later)).ravel())[::2]
-        climbing = np.sort(sizes[furthest - self.x[off] > 1.7 * sizes])[-5:]
-        if not climbing.size:
+        sizes = np.sort(sizes[furthest - self.x[off] > 1.5 * sizes])
+        if not sizes.size:
             return np.inf
-        sizes = np.sort(sizes[sizes > np.median(climbing) / 12])
+        # A still eye's flicker in the last digit stays small, however long it lasts.
+        sizes = sizes[sizes > np.median(sizes[-5:]) / 12]
         # Unweighted, many tremors could outvote the reading; weighted by size, a few glances away.
         weights = np.sqrt(sizes).cumsum()
         return float(sizes[weights.searchsorted(weights[-1] / 2)])
@@ -93,7 +93,7 @@ class Trace:
 def reading_span(trial: Trial) -> tuple[float, float] | None:
     """When reading begins and ends: at the first and last pair of word-sized forward saccades.
 
-    Gaze that rests, drifts, shakes or is lost has no such pair, and neither has a jump to the text.
+    Gaze that rests, drifts, shakes or is lost has none. A jump to the text seldom makes one.
     """
     trace = Trace(trial)
     first, last = 0, trace.seconds.size

@@ -109,7 +109,9 @@ def test_idle_gaze_before_and_after_changes_nothing_that_the_model_reads(kind, r
     gaze = simulate_reading(seed=rate, difficulty=0.4, tracker=Tracker(rate))
     padded = with_idle(gaze.trials[0], kind, before=30, after=60, size=3, seed=1)
     plain, found = (predictors_of([reading_of(each)]) for each in (gaze, recording(padded)))
-    assert found == pytest.approx(plain, rel=0.02 if kind == "elsewhere" or rate > 60 else 1e-9)
+    assert found == pytest.approx(
+        plain, rel=0.02 if kind in ("darting", "elsewhere") or rate > 60 else 1e-9
+    )
 
 
 def test_the_length_of_a_reading_changes_nothing_that_the_model_reads():

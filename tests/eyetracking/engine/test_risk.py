@@ -27,7 +27,10 @@ def test_a_folds_own_labels_never_reach_its_probabilities():
 
 
 @pytest.mark.parametrize("classifier", paper.CLASSIFIERS)
-def test_the_papers_classifiers_learn_and_are_tuned_without_the_held_out_fold(classifier):
+def test_the_papers_classifiers_learn_and_are_tuned_without_the_held_out_fold(
+    classifier, monkeypatch
+):
+    monkeypatch.setattr(paper, "TREES", 3)
     feature = RNG.normal(size=60) + 4 * POSITIVE
     given, again = (
         paper.held_out_scores(classifier, feature, labels, FOLDS, seed=0)
