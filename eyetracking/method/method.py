@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from eyetracking.models import Setup
-from psychometrics.calibrations.forms import AgeLimitsForm
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.calibrations.sampling import origin_of
-from psychometrics.classifier import floors
-from psychometrics.classifier.results import RANGES, add_threshold_arguments, result_of
+from psychometrics.classifier.method import Classifier
+from psychometrics.classifier.results import result_of
 from psychometrics.engine.errors import CannotCalibrate
-from psychometrics.methods import Check, Fitted, Headline, Method, Options, Progress, Result
+from psychometrics.methods import Fitted, Options, Progress, Result
 from screening.models import TestVersion
 
 if TYPE_CHECKING:
@@ -22,18 +21,16 @@ if TYPE_CHECKING:
     from psychometrics.engine.model_file import ModelFile
 
 
-class GazeMethod(Method):
+class GazeMethod(Classifier):
     review_template = "eyetracking/review/review.html"
-    form = AgeLimitsForm
     sample_description = (
         "It uses the first recording of everyone whose dyslexia is confirmed or excluded, "
         "and who consents to eye tracking and to calibration."
     )
-    ranges = RANGES
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("table", type=Path, help="a row a recording: file, person, at_risk")
-        add_threshold_arguments(parser)
+        super().add_arguments(parser)
 
     def fit_files(self, options: Options, origin: Provenance, progress: Progress) -> "ModelFile":
         from eyetracking.method.samples import listed_sample
@@ -63,15 +60,6 @@ class GazeMethod(Method):
         except msgspec.ValidationError as error:
             raise ValueError(f"The model file's gaze model is damaged: {error}.") from None
         return GazeScorer(header, Provenance.read(model_file.provenance))
-
-    def summary(self, evidence: dict[str, Any]) -> dict[str, Any]:
-        return floors.summary(evidence)
-
-    def headline(self, summary: dict[str, Any]) -> Headline:
-        return Headline(summary["sample"]["used"], "AUC", summary["held_out"]["auc"])
-
-    def floors(self, summary: dict[str, Any]) -> list[Check]:
-        return floors.floors(summary)
 
     def review(self, model_file: "ModelFile") -> dict[str, Any]:
         from eyetracking.engine.risk.calibration import GazeEvidence
