@@ -1,6 +1,6 @@
 """Gaze is kept and shown only with consent to both screening and eye tracking."""
 
-from records.consent.checks import allows, lock_case
+from records.consent.checks import allows, consenting, lock_case
 from records.consent.models import Purpose
 from records.errors import Refused
 from records.models import Examinee
@@ -10,8 +10,13 @@ PURPOSES = (Purpose.EYE_TRACKING, Purpose.SCREENING)
 
 def lacking(examinee: Examinee) -> str:
     """Which consent is missing, as a sentence, or nothing."""
-    missing = next((purpose for purpose in PURPOSES if not allows(examinee, purpose)), None)
-    return f"There is no consent in force for {missing.label.lower()}." if missing else ""
+    # One query in the usual case, since every live batch asks.
+    if Examinee.objects.filter(
+        *(consenting(each, "") for each in PURPOSES), pk=examinee.pk
+    ).exists():
+        return ""
+    missing = Purpose.SCREENING if allows(examinee, Purpose.EYE_TRACKING) else Purpose.EYE_TRACKING
+    return f"There is no consent in force for {missing.label.lower()}."
 
 
 def check(examinee: Examinee) -> None:

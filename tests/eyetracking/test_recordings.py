@@ -6,13 +6,12 @@ from django.template.loader import render_to_string
 
 from demo.gaze import seed_recordings
 from demo.simulators.gaze import SCREEN, Tracker
-from eyetracking.engine.analysis import analyse, between
-from eyetracking.engine.risk import paper
+from eyetracking.engine.analysis import analyse
+from eyetracking.method.scorer import GazeScorer, Header, Scope
 from eyetracking.models import Recording
 from eyetracking.recordings import presenting, services
 from eyetracking.setups.services import set_layout
-from psychometrics.calibrations.approval import approve
-from psychometrics.calibrations.making import start_calibration
+from psychometrics.calibrations.provenance import Provenance
 from psychometrics.models import Calibration, Score
 from records.errors import Refused
 from records.models import AuditEntry
@@ -35,6 +34,25 @@ from tests.visiting import Visitor, run_jobs, text_of, url
 def places(recording, number=0):
     drawn = recording.trials.get(number=number).results["map"]
     return drawn["level"], [place["text"] for place in drawn["places"]]
+
+
+def use_a_small_calibration(clinic, setup, monkeypatch):
+    """Its weights are given, since fitting them is slow and tested elsewhere."""
+    origin, model = Provenance(people="real"), Header(Scope("Table", 60), (1, 1, 0), -8, 0.5)
+    monkeypatch.setattr(
+        "psychometrics.scores.scoring.scorer_of", lambda _: GazeScorer(model, origin)
+    )
+    sample = {"used": 20, "positive": 10, "negative": 10, "age_groups": {}}
+    Calibration.objects.create(
+        organisation=clinic.organisation,
+        method="gaze",
+        test=setup.test,
+        number=1,
+        state="approved",
+        stored_provenance=origin.stored(),
+        summary={"sample": sample, "held_out": {"auc": 0.9}},
+        made_by=clinic.lead,
+    )
 
 
 @pytest.fixture
@@ -105,16 +123,9 @@ def test_accepting_again_makes_a_new_sitting_with_the_same_background(clinic):
 
 
 def test_a_probability_has_its_trial_label_and_new_marks_get_a_new_score(clinic, monkeypatch):
-    monkeypatch.setattr(paper, "TREES", 2)
     setup, staff = a_setup(clinic), Visitor(clinic.staff)
-    for seed in range(20):
-        gaze = a_reading(seed=seed, difficulty=0.3 * (seed % 2))
-        gaze = replace(gaze, trials=(between(gaze.trials[0], 0, 18),))
-        recording = recorded(clinic, gaze, setup=setup)
-        clinic.diagnose(recording.examinee, ("excluded", "confirmed")[seed % 2])
-    start_calibration(setup.test, {}, by=clinic.lead)
-    run_jobs()
-    approve(Calibration.objects.get(), clinical=False, by=clinic.lead)
+    use_a_small_calibration(clinic, setup, monkeypatch)
+    recording = recorded(clinic, a_reading(), setup=setup)
     run_jobs()
     first = recording.sitting.scores.get()
     panel = presenting.case_panel(clinic.staff, recording.examinee)
