@@ -13,7 +13,7 @@ import django
 from benchmarks.timings.measuring import CannotMeasure, run_python, seconds_taken
 from benchmarks.validation.tables import Table, Target
 
-ROWS, CLINIC, BASELINE_ROWS = 10_000, 100_000, 500
+ROWS, CLINIC, BASELINE_ROWS = 10_000, 100_000, 200
 BOTH = Target("preview and import, s", ".2f", high=10)
 PAGE = Target("page, s", ".2f", high=0.2)
 HEADER = "Student ID;First name;Surname;DOB;Class;Parent;Parent e-mail"
@@ -64,6 +64,7 @@ def _measure() -> dict[str, float]:
     from django.test import Client
     from django.urls import reverse
 
+    from records import bulk
     from records.examinees.services import add_guardian, save_examinee
     from records.groups.services import add_to_group, create_group
     from records.jobs.running import run_all_due
@@ -119,7 +120,7 @@ def _measure() -> dict[str, float]:
         ]
         for examinee in others:
             examinee.index()
-        Examinee.objects.bulk_create(others, batch_size=1000)
+        bulk.insert(others)
     del others
     times[f"all new, beside {CLINIC:,} others"] = through_pages(_roster(ROWS), " new, 0 changed")
     views = (seconds_taken(lambda: client.get(reverse("duplicates"))) for _ in range(3))

@@ -29,6 +29,8 @@ def words_of(name: str) -> tuple[str, ...]:
 
 def name_gap(one: str, other: str) -> int:
     """0, `SLIP` or `OTHER`. A missing name contradicts nothing."""
+    if one == other:
+        return 0
     first, second = words_of(one), words_of(other)
     if not first or not second or "".join(first) == "".join(second):
         return 0
@@ -53,6 +55,8 @@ class Identity(NamedTuple):
 
     def gap(self, other: "Identity") -> int:
         """The sum over the three details. Up to `OTHER`, one correction could explain it."""
+        if self == other:
+            return 0
         days = {self.date_of_birth, other.date_of_birth} - {None}
         born = OTHER if len(days) > 1 else 0
         if self.name_key == other.name_key:

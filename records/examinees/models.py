@@ -6,7 +6,8 @@ from django.db import models
 from django.urls import reverse
 
 from records.examinees.ages import age_on
-from records.examinees.likeness import Identity, searchable
+from records.examinees.likeness import Identity
+from records.examinees.likeness import searchable as searchable
 from records.languages import language_choices
 from records.members.models import Member
 from records.organisations.models import Record
@@ -92,7 +93,8 @@ class Examinee(Record, Background):
             )
         ]
         indexes = [
-            models.Index(fields=["organisation", "unnamed", "search_text"], name="examinee_order"),
+            # With the organisation first, SQLite would scan this instead of looking up ids.
+            models.Index(fields=["unnamed", "search_text", "organisation"], name="examinee_order"),
             models.Index(fields=["external_id"], name="examinee_external_id"),
             models.Index(
                 fields=["organisation", "created_at"],
@@ -100,7 +102,11 @@ class Examinee(Record, Background):
                 name="examinees_to_ask",
             ),
             *(
-                models.Index(fields=[f"{part}_key", "organisation"], name=f"alike_by_{part}")
+                models.Index(
+                    fields=["organisation", f"{part}_key"],
+                    condition=models.Q(**{f"{part}_key__isnull": False}),
+                    name=f"alike_by_{part}",
+                )
                 for part in ("given", "family", "name")
             ),
         ]

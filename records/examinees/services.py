@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from records.audit import log as audit
+from records.bulk import among
 from records.errors import Refused
 from records.examinees.likeness import searchable
 from records.members.roles import require
@@ -39,13 +40,9 @@ def save_examinee(examinee: Examinee, *, by: Member) -> Examinee:
 
 def by_external_id(ids: Collection[str]) -> dict[str, Examinee]:
     """Whoever has each id, or took over the record that had it. For anything that imports."""
-    former = FormerRecord.objects.exclude(external_id="").select_related("examinee")
-    found = {each.external_id: each.examinee for each in former if each.external_id in ids}
-    wanted = sorted(set(ids) - {""})
-    for start in range(0, len(wanted), 5000):
-        some = Examinee.objects.filter(external_id__in=wanted[start : start + 5000])
-        found |= {examinee.external_id: examinee for examinee in some}
-    return found
+    former = among(FormerRecord.objects.select_related("examinee"), "external_id", ids)
+    current = among(Examinee.objects.all(), "external_id", ids)
+    return {e.external_id: e.examinee for e in former} | {e.external_id: e for e in current}
 
 
 def with_reference(reference: str) -> QuerySet[Examinee]:

@@ -11,6 +11,7 @@ Where two rows then break a unique constraint, one gives way and no data is lost
 """
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from django.db import models
@@ -96,7 +97,7 @@ def _settle(
         if hasattr(twin, "settle_merge"):
             loser = twin.settle_merge(moved)
         else:
-            loser = min(twin, moved, key=lambda row: row.created_at) if condition else moved
+            loser = min(twin, moved, key=attrgetter("created_at")) if condition else moved
         if not condition:
             setattr(moved, field.name, kept)
             set_aside += fold(loser, twin if loser is moved else moved)

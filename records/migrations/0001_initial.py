@@ -1036,7 +1036,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="examinee",
             index=models.Index(
-                fields=["organisation", "unnamed", "search_text"], name="examinee_order"
+                fields=["unnamed", "search_text", "organisation"], name="examinee_order"
             ),
         ),
         migrations.AddIndex(
@@ -1053,15 +1053,27 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="examinee",
-            index=models.Index(fields=["given_key", "organisation"], name="alike_by_given"),
+            index=models.Index(
+                condition=models.Q(("given_key__isnull", False)),
+                fields=["organisation", "given_key"],
+                name="alike_by_given",
+            ),
         ),
         migrations.AddIndex(
             model_name="examinee",
-            index=models.Index(fields=["family_key", "organisation"], name="alike_by_family"),
+            index=models.Index(
+                condition=models.Q(("family_key__isnull", False)),
+                fields=["organisation", "family_key"],
+                name="alike_by_family",
+            ),
         ),
         migrations.AddIndex(
             model_name="examinee",
-            index=models.Index(fields=["name_key", "organisation"], name="alike_by_name"),
+            index=models.Index(
+                condition=models.Q(("name_key__isnull", False)),
+                fields=["organisation", "name_key"],
+                name="alike_by_name",
+            ),
         ),
         migrations.AddConstraint(
             model_name="examinee",

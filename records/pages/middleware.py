@@ -32,9 +32,10 @@ class MemberMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """An address that names a record which was merged away leads to the one that was kept."""
         named = request.resolver_match.kwargs.get("pk") if request.resolver_match else None
-        lost = named and isinstance(error, Http404) and request.user.is_authenticated
-        former = FormerRecord.objects.filter(pk=named).first() if lost else None
-        if former is None or request.method == "POST":
+        lost = isinstance(error, Http404) and request.method != "POST"
+        if not (named and lost and request.user.is_authenticated):
+            return None
+        if (former := FormerRecord.objects.filter(pk=named).first()) is None:
             return None
         return redirect(request.get_full_path().replace(str(named), str(former.examinee_id)))
 

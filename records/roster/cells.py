@@ -30,6 +30,8 @@ _LANGUAGES = {
 
 def text(cell: str, longest: int = 100) -> str:
     """One line. Na, Nan and Null are names, so only marks such as n/a count as empty."""
+    if not cell or (cell.isalpha() and len(cell) <= longest):
+        return cell
     line = " ".join(cell.split())
     if _SPOILT.match(line):
         raise ValueError("is an error or damaged text. Type it again.")
@@ -54,7 +56,7 @@ def external_id(cell: str) -> str:
 
 
 def emails(cell: str) -> list[str]:
-    if is_missing(cell):
+    if "@" not in cell and is_missing(cell):
         return []
     try:
         if len(cell) > 254 or _ADDRESS.sub("", cell):

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from uuid import UUID
 
+from records.bulk import maker
 from records.examinees.likeness import SLIP, name_gap, words_of
-from records.models import Examinee, Guardian, Guardianship
+from records.models import Examinee, Guardian, Guardianship, Organisation
 from records.roster.reading import Contact
 
 LABELS = {"name": "name", "email": "e-mail address", "phone": "phone"}
@@ -14,12 +15,16 @@ LABELS = {"name": "name", "email": "e-mail address", "phone": "phone"}
 class Families:
     """The guardians on record, as the lines so far have left them. Nothing is saved here."""
 
-    def __init__(self, ties: Iterable[Guardianship], listed: Iterable[Contact]) -> None:
+    def __init__(
+        self, organisation: Organisation, ties: Iterable[Guardianship], listed: Iterable[Contact]
+    ) -> None:
+        self._guardian = maker(Guardian, organisation=organisation)
+        self._tie = maker(Guardianship, organisation=organisation)
         self.added: list[Guardian] = []
         self.tied: list[Guardianship] = []
-        self.changed: dict[UUID, Guardianship] = {}
+        self.changed: dict[UUID, Guardian] = {}
         self._listed = {contact.email for contact in listed}
-        self._settled: set[tuple[UUID, str]] = set()
+        self._settled: defaultdict[UUID, set[str]] = defaultdict(set)
         self._ties: defaultdict[UUID, list[Guardianship]] = defaultdict(list)
         self._reached: defaultdict[str, list[Guardian]] = defaultdict(list)
         shared: dict[UUID, Guardian] = {}
@@ -33,25 +38,22 @@ class Families:
         """Give the examinee this guardian, and say what changes."""
         tie, changes = self._own(self._ties[examinee.pk], contact), []
         if tie is None:
-            tie = Guardianship(
-                organisation_id=examinee.organisation_id,
-                examinee=examinee,
-                guardian=self._a_siblings(contact) or self._new(examinee, contact),
-                relationship=contact.relationship,
-            )
+            tie = self._tie(examinee_id=examinee.pk, relationship=contact.relationship)
+            tie.guardian = self._a_siblings(contact) or self._new(contact)
             self._ties[examinee.pk].append(tie)
             self.tied.append(tie)
             changes.append(f"New guardian: {', '.join(filter(None, contact[:3]))}")
+        guardian, settled = tie.guardian, self._settled[tie.guardian_id]
         for field, label in LABELS.items():
-            old, new = getattr(tie.guardian, field), getattr(contact, field)
+            old, new = getattr(guardian, field), getattr(contact, field)
             # Where siblings' rows disagree the first holds, or each import would undo the last.
-            if tie.barred or not new or (tie.guardian_id, field) in self._settled:
+            if tie.barred or not new or field in settled:
                 continue
-            self._settled.add((tie.guardian_id, field))
+            settled.add(field)
             if new != old:
-                setattr(tie.guardian, field, new)
-                self._index(tie.guardian)
-                self.changed[tie.guardian_id] = tie
+                setattr(guardian, field, new)
+                self._index(guardian)
+                self.changed[guardian.pk] = guardian
                 changes.append(f"Guardian's {label}: {old or 'none'} → {new}")
         return changes
 
@@ -76,9 +78,9 @@ class Families:
         near = (*self._reached.get(contact.email, ()), *self._reached.get(contact.phone, ()))
         return next((guardian for guardian in near if _is(guardian, contact)), None)
 
-    def _new(self, examinee: Examinee, contact: Contact) -> Guardian:
+    def _new(self, contact: Contact) -> Guardian:
         details = {field: getattr(contact, field) for field in LABELS}
-        self.added.append(Guardian(organisation_id=examinee.organisation_id, **details))
+        self.added.append(self._guardian(**details))
         self._index(self.added[-1])
         return self.added[-1]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from uuid import UUID
 
+from records.bulk import among, maker
 from records.examinees.likeness import Identity
 from records.groups.models import group_key
 from records.models import Examinee, FormerRecord, Group, Guardianship, Membership, Organisation
@@ -35,7 +36,7 @@ class Plan:
     unchanged: int = 0
     edited: dict[UUID, Examinee] = field(default_factory=dict)
     groups: dict[str, Group] = field(default_factory=dict)  # those that the roster names, by key
-    memberships: list[Membership] = field(default_factory=list)
+    joining: list[tuple[Group, Examinee]] = field(default_factory=list)
 
     @property
     def new_groups(self) -> list[Group]:
@@ -52,19 +53,19 @@ class Plan:
 def plan_import(file: RosterFile, organisation: Organisation, group: Group | None = None) -> Plan:
     """Everyone joins `group`, as well as any that their line names."""
     groups = {each.key: each for each in Group.objects.all()}
-    joined: defaultdict[UUID, set[str]] = defaultdict(set)
-    for pk, key in Membership.objects.values_list("examinee", "group__key"):
-        joined[pk].add(key)
-    entries = _entries(joined)
+    entries = _entries(file.lines, group)
+    joined = defaultdict(set, {entry.pk: set(entry.groups) for entry in entries})
     formerly = {(entry.pk, entry.who) for entry in entries if entry.former}
     found = match(file.lines, entries, group=group.name if group else "")
-    known = Examinee.objects.in_bulk({each.entry.pk for each in found.people if each.entry})
+    matched = [each.entry.pk for each in found.people if each.entry]
+    known = {each.pk: each for each in among(Examinee.objects.all(), "pk", matched)}
     wrong = sorted(file.wrong + found.wrong, key=lambda fault: fault.row)
-    plan = Plan(file, _families(file, known), sorted(found.duplicate), wrong)
+    plan = Plan(file, _families(file, known, organisation), sorted(found.duplicate), wrong)
+    newcomer = maker(Examinee, organisation=organisation, awaits_consent=True)
     seen: set[UUID] = set()
     for person in found.people:
         line, entry = person.lines[0], person.entry
-        examinee = known[entry.pk] if entry else Examinee(organisation=organisation)
+        examinee = known[entry.pk] if entry else newcomer()
         changes = []
         # The spelling of a record that was merged away must not undo the merge's choice.
         if not (entry and (entry.former or (entry.pk, line.who) in formerly or entry.pk in seen)):
@@ -84,25 +85,43 @@ def plan_import(file: RosterFile, organisation: Organisation, group: Group | Non
     return plan
 
 
-def _entries(joined: dict[UUID, set[str]]) -> list[Entry]:
+def _entries(lines: list[Line], group: Group | None) -> list[Entry]:
+    """Whom a line could be about: those with its id, a look-alike, a classmate, or once merged."""
     columns = "external_id", *Identity._fields
-    current = Examinee.objects.order_by().values_list("pk", *columns)
-    former = FormerRecord.objects.values_list("examinee", *columns)
+    former = list(FormerRecord.objects.values_list("examinee", *columns))
+    names = {name for line in lines for name in line.groups} | {group.name if group else ""}
+    every = Examinee.objects.order_by().values_list("pk", *columns)
+    rows = {row[0]: row for row in among(every, "external_id", [e.external_id for e in lines])}
+    sure = {row[1:] for row in rows.values()}
+    keys = [line.who.keys() for line in lines if (line.external_id, *line.who) not in sure]
+    for key, values in zip(Examinee.KEYS, zip(*keys, strict=True), strict=False):
+        rows |= {row[0]: row for row in among(every, key, values)}
+    if keys:
+        rows |= {row[0]: row for row in among(every, "groups__key", set(map(group_key, names)))}
+    joined: defaultdict[UUID, frozenset[str]] = defaultdict(frozenset)
+    memberships = Membership.objects.values_list("examinee", "group__key")
+    for pk, its_key in among(memberships, "examinee", [*rows, *(row[0] for row in former)]):
+        joined[pk] |= {its_key}
     return [
-        Entry(pk, external_id, Identity(*who), rows is former, frozenset(joined.get(pk, ())))
-        for rows in (current, former)
-        for pk, external_id, *who in rows
+        Entry(pk, external_id, Identity(*who), some is former, joined[pk])
+        for some in (rows.values(), former)
+        for pk, external_id, *who in some
     ]
 
 
-def _families(file: RosterFile, known: dict[UUID, Examinee]) -> Families:
+def _families(
+    file: RosterFile, known: dict[UUID, Examinee], organisation: Organisation
+) -> Families:
     """Those of the roster's people, and those whom one of its addresses or phones reaches."""
     contacts = [contact for line in file.lines for contact in line.guardians]
-    ways = {way for contact in contacts for way in (contact.email, contact.phone) if way}
-    every = Guardianship.objects.values_list("pk", "examinee", "guardian__email", "guardian__phone")
-    wanted = [pk for pk, of, *its in every if of in known or not ways.isdisjoint(its)]
-    ties = Guardianship.objects.select_related("guardian").in_bulk(wanted).values()
-    return Families(sorted(ties, key=lambda tie: (not tie.barred, tie.created_at)), contacts)
+    every = Guardianship.objects.select_related("guardian")
+    ties = list(among(every, "examinee", known)) if contacts else []
+    for way in ("email", "phone"):
+        unseen = {getattr(contact, way) for contact in contacts}
+        unseen -= {getattr(tie.guardian, way) for tie in ties}
+        ties += among(every, f"guardian__{way}", unseen)
+    ties = sorted(set(ties), key=lambda tie: (not tie.barred, tie.created_at, tie.pk))
+    return Families(organisation, ties, contacts)
 
 
 def _edit(examinee: Examinee, person: Person) -> list[str]:
@@ -115,6 +134,9 @@ def _edit(examinee: Examinee, person: Person) -> list[str]:
         values.pop("external_id", None)
     if person.lines[0].who.name == examinee.name:  # a full name may have been split elsewhere
         values = {name: values[name] for name in values if not name.endswith("_name")}
+    if person.entry is None:
+        vars(examinee).update(values)
+        return ["New"]
     changes = []
     for name, new in values.items():
         if (old := getattr(examinee, name)) != new:
@@ -138,7 +160,5 @@ def _join(
     if key in joined:
         return []
     joined.add(key)
-    plan.memberships.append(
-        Membership(organisation_id=organisation, group=group, examinee=examinee)
-    )
+    plan.joining.append((group, examinee))
     return [f"Joins {group}"]

@@ -6,23 +6,14 @@ from pathlib import Path
 from django.core.files.base import File
 from django.db import transaction
 
-from records import files
+from records import bulk, files
 from records.audit import log as audit
 from records.consent.checks import lock_cases
 from records.errors import Refused
 from records.jobs import queueing as jobs
 from records.jobs.running import Run
 from records.members.roles import require
-from records.models import (
-    Examinee,
-    Group,
-    Guardian,
-    Guardianship,
-    Member,
-    Membership,
-    Organisation,
-    Roster,
-)
+from records.models import Examinee, Group, Member, Membership, Organisation, Roster
 from records.roster.guardians import LABELS
 from records.roster.plan import FIELDS, Plan, plan_import
 from records.roster.reading import RosterFile, read_roster
@@ -113,23 +104,22 @@ def _read(roster: Roster) -> RosterFile:
 
 
 def _save(plan: Plan, *, by: Member) -> None:
-    new, groups, families = [each.examinee for each in plan.new], plan.new_groups, plan.families
+    new, edited = [each.examinee for each in plan.new], list(plan.edited.values())
+    named_at_last = [examinee for examinee in edited if examinee.unnamed]
+    families, membership = plan.families, bulk.maker(Membership, organisation=by.organisation)
+    memberships = [membership(group_id=to.pk, examinee_id=who.pk) for to, who in plan.joining]
     lock_cases(each.examinee.pk for each in plan.changed)
-    for examinee in new:
-        examinee.awaits_consent = True
+    for examinee in (*new, *edited):
         examinee.index()
-    Examinee.objects.bulk_create(new, batch_size=1000)
-    Group.objects.bulk_create(groups, batch_size=1000)
-    Membership.objects.bulk_create(plan.memberships, batch_size=1000)
-    Guardian.objects.bulk_create(families.added, batch_size=1000)
-    Guardianship.objects.bulk_create(families.tied, batch_size=1000)
-    for examinee in plan.edited.values():
-        examinee.save(update_fields=[*FIELDS, *Examinee.INDEXED])
-    for tie in families.changed.values():
-        tie.guardian.save(update_fields=list(LABELS))
-    audit.record(by, "group.created", *groups)
-    audit.record(by, "examinee.registered", *new)
-    audit.record(by, "examinee.changed", *(each.examinee for each in plan.changed))
+    for rows in (new, plan.new_groups, memberships, families.added, families.tied):
+        bulk.insert(rows)
+    bulk.update(edited, [*FIELDS, *Examinee.INDEXED])
+    bulk.update(list(families.changed.values()), LABELS)
+    for examinee in named_at_last:
+        examinee.save(update_fields=["unnamed"])  # other apps listen for this
+    audit.record_thousands(by, "group.created", plan.new_groups)
+    audit.record_thousands(by, "examinee.registered", new)
+    audit.record_thousands(by, "examinee.changed", (each.examinee for each in plan.changed))
 
 
 def _drop_file(roster: Roster) -> None:

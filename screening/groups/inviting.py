@@ -42,7 +42,7 @@ def consent_obstacle(examinee: Examinee) -> str:
 def sort_members(group: Group, test: TestVersion, form: str = "") -> Sorting:
     group.check_size()
     if form not in ("", *invitations.optional_forms(test)):
-        raise Refused("This test has no such form.", field="form")
+        raise Refused('This test has no such form. Choose "By age".', field="form")
     organisation = group.organisation
     running = group.invitations.filter(test=test, expires_at__gt=timezone.now()).first()
     sorting = Sorting(running or GroupInvitation(organisation=organisation, group=group, test=test))

@@ -1,5 +1,6 @@
 from collections import Counter
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django import forms
@@ -9,6 +10,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from records import files
@@ -80,10 +82,10 @@ def invite(request: MemberRequest, pk: UUID) -> HttpResponse:
     chosen = getattr(form, "cleaned_data", {})
     test = chosen.get("test") or TestVersion.objects.get(pk=form.initial["test"])
     try:
-        sorting = sort_members(group, test, chosen.get("form", ""))
+        sorting = sort_members(group, test, chosen.get("form", form.initial.get("form", "")))
         if request.POST and form.is_valid():
             made = invite_group(group, **chosen, by=request.user)
-            messages.success(request, f"Invited: {len(made)}.")
+            messages.success(request, f"Made {len(made)} invitation{pluralize(len(made))}.")
             return redirect("group_cards", pk)
     except Refused as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
@@ -102,8 +104,14 @@ def cards_page(request: MemberRequest, pk: UUID) -> HttpResponseBase:
         minted = cards.mint_cards(whole, again="again" in request.POST, by=request.user)
         return files.printout(cards.cards_pdf(whole, minted), name=f"cards-{group.reference}.pdf")
     holders = cards.card_holders(whole)
-    context = {"whole": whole, "holders": holders, "needed": sum(h.needs_card for h in holders)}
-    return render(request, "screening/groups/cards.html", context | {"group": group})
+    context = {
+        "group": group,
+        "whole": whole,
+        "holders": holders,
+        "needed": sum(each.needs_card for each in holders),
+        "loopback": urlsplit(settings.PUBLIC_URL).hostname in ("127.0.0.1", "localhost", "::1"),
+    }
+    return render(request, "screening/groups/cards.html", context)
 
 
 @action("sittings.run")

@@ -12,7 +12,9 @@ class Invitation(Record):
     """The offer of one sitting. Its links and short codes are `Link` rows."""
 
     examinee = models.ForeignKey(Examinee, on_delete=models.CASCADE, related_name="invitations")
-    test = models.ForeignKey(TestVersion, on_delete=models.PROTECT, related_name="+")
+    test = models.ForeignKey(
+        TestVersion, on_delete=models.PROTECT, related_name="+", db_index=False
+    )
     form = models.CharField(max_length=20, blank=True)  # one of the test's; empty goes by age
     # Whom it is addressed to, if not the examinee. Only they may consent through it.
     guardianship = models.ForeignKey(

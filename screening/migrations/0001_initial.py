@@ -498,6 +498,7 @@ class Migration(migrations.Migration):
                 (
                     "test",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="screening.testversion",

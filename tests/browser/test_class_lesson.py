@@ -14,7 +14,7 @@ def test_a_class_goes_from_its_roster_to_the_live_view(served, visit, tmp_path):
     steps.import_roster(staff, steps.write_roster(tmp_path / "4b.csv", NAMES))
 
     forms = steps.take_consent_on_paper(staff, agree=[ZOE, MING], refuse=[OMAR])
-    cards = steps.invite_and_print_cards(staff, [ZOE, MING], test="battery")
+    cards = steps.invite_and_print_cards(staff, [ZOE, MING], test="game.*English")
     steps.open_live_view(staff)
     steps.sign_in_with_card(visit(served), ZOE, cards[ZOE])
 

@@ -1,10 +1,10 @@
 from datetime import date, timedelta
 
 import pytest
-from django.apps import apps
 from django.db.models import Q
 from django.test import Client
 
+from recommendations.models import Student
 from records.consent.checks import allows
 from records.consent.models import Purpose
 from records.errors import Refused
@@ -125,6 +125,17 @@ def test_open_invitations_become_one_that_either_card_opens(clinic):
     assert Client().get(begun.link).status_code == 410
 
 
+def test_two_rows_of_which_an_examinee_has_one_become_one(clinic):
+    kept, gone = (clinic.register(purposes=()) for _ in range(2))
+    for examinee, name, number in ((kept, "Ottilie Q", ""), (gone, "Tilly Q", "S7")):
+        details = {"organisation": clinic.organisation, "name": name, "number": number}
+        Student.objects.create(examinee=examinee, **details)
+    merged = merge_examinees(kept, gone, by=clinic.staff)
+    student = Student.objects.get()
+    assert (student.examinee, student.name, student.number) == (merged, "Ottilie Q", "S7")
+    assert "Tilly" not in Visitor(clinic.staff).read("examinee_edit", merged)
+
+
 def test_every_unique_constraint_that_a_merge_can_meet_has_a_way_out():
     folded, stuck = [Examinee], []
     for model in folded:
@@ -135,7 +146,7 @@ def test_every_unique_constraint_that_a_merge_can_meet_has_a_way_out():
                 elif condition and not way_out(field.model, condition):
                     stuck += [] if hasattr(field.model, "settle_merge") else [field.model]
     assert stuck == []
-    assert apps.get_model("records.Membership") in folded
+    assert Student in folded
     assert way_out(Consent, Q(decision="given")) == {}
 
 

@@ -58,10 +58,12 @@ class ReturnForm(forms.Form):
     all_yes = forms.BooleanField(label="Yes to all", required=False)
     scan = forms.FileField(required=False, validators=ConsentForm.base_fields["scan"].validators)
 
-    def __init__(self, examinee: Examinee, texts: list[ConsentText], *sent: Any) -> None:
+    def __init__(
+        self, examinee: Examinee, texts: list[ConsentText], data: Any = None, files: Any = None
+    ) -> None:
         tie = first_guardian(examinee)
         initial = {"signed_by": tie.guardian.name if tie else ""}
-        super().__init__(*sent, prefix=examinee.pk.hex, initial=initial)
+        super().__init__(data, files, prefix=examinee.pk.hex, initial=initial)
         self.examinee, self.texts = examinee, texts
         for text in texts:
             self.fields[text.purpose] = forms.ChoiceField(

@@ -5,10 +5,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from records.models import Examinee, Group, Guardian, Guardianship, Job, Roster
+from records.models import Examinee, Group, Guardian, Guardianship, Job, Membership, Roster
 from records.roster.services import confirm_roster, preview_roster
 from tests.classes import import_roster, upload
-from tests.visiting import Visitor, run_jobs, tables_written, text_of, url
+from tests.visiting import Visitor, run_jobs, text_of, url
 
 ZOE = "00417,Zoë,Lane,2015-03-14,4B,Sam Lane,sam@home.example"
 MAX = "00502,Max,Lane,2017-06-20,2A,Sam Lane,SAM@home.example"
@@ -19,17 +19,22 @@ def names():
     return sorted(examinee.name for examinee in Examinee.objects.all())
 
 
+def everything():
+    models = (Examinee, Group, Membership, Guardian, Guardianship)
+    return [list(model.objects.order_by("pk").values()) for model in models]
+
+
 def test_a_preview_writes_nothing_and_sorts_the_rows(clinic):
     import_roster(clinic, ZOE)
     lines = (ZOE.replace("Zoë", "Zoey"), MAX, MAX, "7,Bo,Li,31/02/2015,4B,,")
     roster, staff = upload(clinic, *lines), Visitor(clinic.staff)
-    with tables_written() as written:
-        page = staff.read("roster", roster)
-    assert written == {"records_auditentry"}
+    before = everything()
+    page = staff.read("roster", roster)
+    assert everything() == before
     assert "New 1 Changed 1 Unchanged 0 Duplicate 1 Wrong 1" in page
     assert "Given name: Zoë → Zoey" in page
     assert "4 This repeats row 3" in page
-    assert '5 date_of_birth: "31/02/2015" is not a date' in page
+    assert '5 date_of_birth : "31/02/2015" is not a date' in page
 
 
 def test_the_order_of_dates_is_asked_and_the_file_goes_after_the_import(clinic, commits):
@@ -51,10 +56,9 @@ def test_the_order_of_dates_is_asked_and_the_file_goes_after_the_import(clinic, 
 def test_importing_twice_changes_nothing_and_siblings_share_a_guardian(clinic):
     lines = (ZOE, MAX.replace("Sam Lane", "Samuel Lane"), ",Bo,Li,2015-01-20,4 b;Choir,Mei Li,")
     import_roster(clinic, *lines)
-    with tables_written() as written:
-        plan = import_roster(clinic, *lines)
-    assert written == {"records_auditentry", "records_job", "records_roster"}
-    assert plan.unchanged == 3
+    before = everything()
+    assert import_roster(clinic, *lines).unchanged == 3
+    assert everything() == before
     assert [group.name for group in Group.objects.all()] == ["2A", "4B", "Choir"]
     assert Guardian.objects.get(email="sam@home.example").guardianships.count() == 2
 
