@@ -3,7 +3,7 @@
 from typing import Any
 
 from psychometrics.battery.review.summary import crowd_of, in_a_hundred
-from psychometrics.battery.review.tables import Table, estimate, table, title
+from psychometrics.battery.review.tables import Cell, Table, estimate, table, title
 from psychometrics.engine.classifier.evidence import Accuracy, Evidence
 from psychometrics.plots.curves import calibration_plot, precision_recall_plot, roc_plot
 from psychometrics.plots.numbers import bounds, count, fine, percent
@@ -66,7 +66,7 @@ def _screening(evidence: Evidence) -> dict[str, Any]:
         (f"Positive predictive value, {at}", value.ppv, value.ppv_interval),
         (f"Negative predictive value, {at}", value.npv, value.npv_interval),
     ]
-    rows = [
+    rows: list[tuple[str, Cell | str]] = [
         ("Area under the ROC curve (AUC)", estimate(held_out.auc, held_out.auc_interval, fine)),
         *((name, estimate(share, span, percent)) for name, share, span in shares),
         ("Brier score (0 is perfect)", fine(evidence.brier)),

@@ -1,7 +1,7 @@
 """Numbers as strict JSON: rounded, and None where there is none."""
 
 import math
-from typing import TypeAlias
+from typing import SupportsFloat, TypeAlias
 
 import numpy as np
 
@@ -15,7 +15,7 @@ DIGITS = 4
 FEWEST_REPORTED = 5
 
 
-def rounded(value: float) -> float:
+def rounded(value: SupportsFloat) -> float:
     """A number that is known to be finite."""
     return round(float(value), DIGITS)
 

@@ -81,7 +81,11 @@ def read_game_file(
         _check_counts(Cells(values[:, 1:], rows, counted, table.faults))
         if person:
             people.check_persons(texts[person], rows, person, table.faults, repeats=to_score)
-        labels = _labels(table, label, texts[label], rows) if label else [None] * len(rows)
+        else:
+            _check_summaries(table, texts, rows)
+        labels: list[bool | None] = [None] * len(rows)
+        if label:
+            labels = _labels(table, label, texts[label], rows)
     counts = np.full((len(rows), len(EXERCISES), 3), np.nan, np.float32)
     counts[:, [number - 1 for number in exercises]] = values[:, 1:].reshape(len(rows), -1, 3)
     groups = {
@@ -157,6 +161,14 @@ def _check_counts(cells: Cells) -> None:
     cells.faults.add_cells(
         gaps, cells.rows, cells.columns, np.full(values.shape, "", object), cause
     )
+
+
+def _check_summaries(table: Table, texts: dict[Column, list[str]], rows: list[int]) -> None:
+    """Without a person column, a totals row has its name in whichever column holds words."""
+    for column, cells in texts.items():
+        for cell, row in zip(cells, rows, strict=True):
+            if cell.casefold() in people.SUMMARIES:
+                people.check_person(cell, row, column, table.faults)
 
 
 def _labels(table: Table, column: Column, cells: list[str], rows: list[int]) -> list[bool | None]:

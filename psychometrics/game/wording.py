@@ -3,8 +3,8 @@
 STARTER_CAVEAT = (
     "For trial use only. This is an order for following up a whole class, not a probability or a "
     "risk, and it does not suit a referred group. It was fitted to a published game with other "
-    "stimuli. There, about four in ten diagnosed children fell outside its top fifth, so a low "
-    "rank clears nobody."
+    "stimuli. There, about four in ten diagnosed children fell outside its top fifth, and more of "
+    "the youngest, so a low rank clears nobody."
 )
 
 # For the "standing" of each of a score's `details["skills"]`.

@@ -27,8 +27,7 @@ def plan_import(sample: Sample) -> Plan:
     """Read the sample's file. Raises a TableError, naming row and cause, if it is wrong."""
     name = sample.responses_name
     file = read_game_file(Path(sample.responses_file.path), name=name, max_rows=MOST_PEOPLE)
-    given = file.plays.given.any(axis=0)
-    items = tuple(item for item, used in zip(ARCHIVE_ITEMS, given, strict=True) if used)
+    items = tuple(ARCHIVE_ITEMS[place] for place in file.plays.exercises_given)
     plan = Plan(items, find_test(sample.test_name, sample.language))
     if not items:
         raise Faults(name).fatal("no row has any counts.")

@@ -10,7 +10,7 @@ AGE = ("age", "age_years", "age_(years)", "age_in_years")
 SEX = ("sex",)
 FIRST_LANGUAGE = ("first_language", "firstlanguage", "first.language")
 
-_SUMMARIES = frozenset(["total", "totals", "grand total", "sum", "mean", "average", "median"])
+SUMMARIES = frozenset(["total", "totals", "grand total", "sum", "mean", "average", "median"])
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 _SEXES = {
     **dict.fromkeys(["female", "f", "girl", "woman", "femenino", "mujer"], "female"),
@@ -23,7 +23,7 @@ def check_person(person: str, row: int, column: Column, faults: Faults) -> bool:
     """Whether this can be someone's id. If not, the faults say why."""
     if not person:
         cause = "the person is empty."
-    elif person.casefold() in _SUMMARIES:
+    elif person.casefold() in SUMMARIES:
         cause = f"{quote(person)} looks like a summary of the rows, not a person. Delete the row."
     elif _ROUNDED_ID.fullmatch(person):
         cause = (

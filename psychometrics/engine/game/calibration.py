@@ -146,8 +146,7 @@ def _lesson_auc(sample: Sample, pair: Sequence[Flags], seed: int) -> float:
 
 def _importance(by_feature: Floats, sample: Sample) -> Importance:
     parts = by_exercise_and_measure(by_feature)
-    exercises = zip(EXERCISES, parts.sum(axis=1), sample.plays.given.any(axis=0), strict=True)
     return Importance(
-        {exercise.name: rounded(part) for exercise, part, given in exercises if given},
+        {EXERCISES[at].name: rounded(parts[at].sum()) for at in sample.plays.exercises_given},
         dict(zip(MEASURES, map(rounded, parts.sum(axis=0)), strict=True)),
     )

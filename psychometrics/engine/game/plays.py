@@ -39,6 +39,11 @@ class Plays:
     def given(self) -> Flags:
         return ~np.isnan(self.counts[..., CLICKS])
 
+    @property
+    def exercises_given(self) -> Integers:
+        """The places of those that anyone was given."""
+        return np.flatnonzero(self.given.any(axis=0))
+
     def measures(self) -> Floats:
         """Children by exercises by `MEASURES`. Without a click both ratios are 0."""
         counts = self.counts.astype(np.float32)

@@ -96,4 +96,6 @@ def shipped_weights() -> Floats:
 def _places(values: Floats) -> Floats:
     """How many values are below each, with its ties and itself counting half."""
     ordered = np.sort(values)
-    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2
+    return (
+        np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
+    ) / 2

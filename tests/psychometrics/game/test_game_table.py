@@ -49,6 +49,7 @@ def test_columns_may_be_in_any_order_and_case(read):
         ("7;8;3", "7;8;x", '"x" is not a number.$'),
         ("7;8;3", "107;8;3", "107 is not a plausible age"),
         ("NULL;Yes", "NULL;2", 'row 2, column M .*"2" is not yes or no'),
+        ("Female", "Total", "row 3, column A .* summary of the rows"),
         ("Misses3", "Errors3", 'no "Misses3" column'),
         ("Misses3", "Hits 03", "repeats column K"),
         ("Age", "Year", 'no "Age" column'),
