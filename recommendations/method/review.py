@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import Any
 
-from psychometrics.battery.review.tables import table
+from psychometrics.battery.review.tables import Cell, table
 from psychometrics.plots.curves import calibration_plot, line_plot
 from psychometrics.plots.numbers import count, decimal, fine, percent
 from psychometrics.plots.style import Axis
@@ -128,16 +128,8 @@ def _search(search: PaperSearch) -> dict[str, Any]:
             ((name, *_mean_cells(scores)) for name, scores in sides.items() if scores),
         ),
         "winners": table(
-            "Each support's best set-up, on the quarter held out",
-            [
-                "Support and set-up",
-                "Accuracy",
-                "Always useful",
-                "Weighted accuracy",
-                "Always useful",
-                "F1",
-                "Always useful",
-            ],
+            'Each best set-up on the quarter held out, with "always useful" in brackets',
+            ["Support and set-up", "Accuracy", "Weighted accuracy", "F1"],
             (_winner_row(support, winner) for support, winner in search.winners.items()),
         ),
         "set_ups": table(
@@ -161,6 +153,6 @@ def _mean_cells(scores: list[Scores]) -> tuple[str, str, str]:
     )
 
 
-def _winner_row(support: str, winner: Winner) -> list[str]:
+def _winner_row(support: str, winner: Winner) -> list[str | Cell]:
     pairs = zip(_mean_cells([winner.tested]), _mean_cells([winner.always_useful]), strict=True)
-    return [f"{_name(support)}: {winner.set_up}", *(cell for pair in pairs for cell in pair)]
+    return [f"{_name(support)}: {winner.set_up}", *(Cell(*pair) for pair in pairs)]
