@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +19,6 @@ from recommendations.engine.supports.items import (
     RATINGS,
 )
 from recommendations.questionnaire.words import LANGUAGES, wording
-from records.examinees.models import searchable
 from records.tables import Column, Layout, Table, is_missing, is_number, open_table, quote
 from records.tables.header import tidy
 
@@ -93,7 +93,7 @@ def _fault(wrong: list[str]) -> str:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, searchable(text)))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
 _NO_RATING = {"donotknow"} | {
@@ -107,5 +107,7 @@ _NO_RATING = {"donotknow"} | {
 def _value(cell: str) -> float:
     if is_missing(cell) or _letters(cell) in _NO_RATING:
         return math.nan
-    text = searchable(tidy(cell)).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    text = (
+        unicodedata.normalize("NFKC", tidy(cell)).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    )
     return float(text) if is_number(cell) and float(text) in RATINGS else WRONG

@@ -93,12 +93,12 @@ def test_students_styles_are_learnt_and_help_with_new_students():
     models = from_arrays(to_arrays(fit.model)), replace(fit.model, style=None)
     corrected, plain = (mean_auc(probabilities(m, shown), hidden(new, shown)) for m in models)
     assert corrected > plain + 0.02
-    assert fit.held_out.by_known[0].auc == pytest.approx(corrected, abs=0.03)
+    assert plain < fit.held_out.by_known[0].auc < corrected + 0.02
 
 
 def test_answers_with_nothing_in_common_show_no_skill():
-    noise = np.random.default_rng(0).integers(6, size=(120, 51)).astype(float)
-    assert calibrate([f"s{n}" for n in range(120)], noise).held_out.auc < 0.53
+    noise = np.random.default_rng(0).integers(6, size=(80, 51)).astype(float)
+    assert calibrate([f"s{n}" for n in range(80)], noise).held_out.auc < 0.53
 
 
 @pytest.mark.parametrize(

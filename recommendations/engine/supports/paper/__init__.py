@@ -1,1 +1,1 @@
-"""The search over 67 set-ups of Zingoni, Taborri and Calabrò (2024), kept as a comparison."""
+"""The search over 67 set-ups of Zingoni and others, kept as a comparison."""
