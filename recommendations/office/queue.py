@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from recommendations.office.exams.seating import arrangements_in
@@ -14,10 +13,10 @@ from recommendations.office.plans.finding import has_full_evidence
 from recommendations.office.plans.models import Grant, Plan
 from recommendations.office.rounds import WARNING
 from recommendations.office.students.models import Student
-from recommendations.office.students.news import awaiting_news
+from recommendations.office.students.news import unreached
 from recommendations.office.students.referrals import referrals_in_force
 from recommendations.office.students.services import students
-from recommendations.office.terms.models import Course, Enrolment, Instructor, Term
+from recommendations.office.terms.models import Course, Enrolment, Term
 
 SHOWN = 6
 EXAMS_AHEAD = timedelta(days=28)
@@ -47,9 +46,6 @@ def piles() -> dict[str, Pile]:
     tellable = Exists(
         Grant.objects.filter(plan=OuterRef("pk")).exclude(accommodation__kind="study")
     )
-    unreached = awaiting_news()
-    if settings.SENDS_EMAIL:
-        unreached = unreached.filter(Q(email="") | ~Q(mail_fault=""))
     return {
         "undecided": Pile(
             "Waiting for a plan", "Newly registered or referred.", present.filter(undecided)
@@ -67,7 +63,7 @@ def piles() -> dict[str, Pile]:
         "unreached": Pile(
             "Students to give their link",
             "Their page has news, and e-mail has not reached them.",
-            present.filter(pk__in=unreached),
+            present.filter(pk__in=unreached()),
         ),
         "unenrolled": Pile(
             "Plans with no courses",
@@ -99,7 +95,7 @@ def work_queue() -> dict[str, Any]:
         "unsent": sending.unsent().count(),
         "unacknowledged": sending.unacknowledged().filter(is_news=False).count(),
         "overdue": sending.overdue().count(),
-        "refused": Instructor.objects.exclude(mail_fault="")[:SHOWN],
+        "refused": sending.due_a_message().exclude(mail_fault="")[:SHOWN],
         "unstaffed": Course.objects.filter(
             term__in=terms, instructors=None, enrolments__tell=True
         ).distinct()[:SHOWN],

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from recommendations.office import rounds  # noqa: F401  (registers the jobs)
+from recommendations.office import rounds  # noqa: F401  (with it come all of the jobs)
 from recommendations.office.catalogue.defaults import install_catalogue
 from recommendations.office.letters.issuing import reconcile
 from recommendations.office.models import Office

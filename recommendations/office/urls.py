@@ -48,6 +48,7 @@ _office = [
     path("catalogue/add/", catalogue.edit, name="office_entry_add"),
     path("catalogue/<uuid:pk>/", catalogue.edit, name="office_entry"),
     path("students/", students.student_list, name="office_students"),
+    path("students/links/", students.download_links, name="office_links"),
     path("students/register/", students.register, name="office_register"),
     path("students/<uuid:pk>/", include(_student)),
     path("students/documents/<uuid:pk>/", students.download_document, name="office_document"),

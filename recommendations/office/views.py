@@ -1,7 +1,6 @@
 """The office's home page, and its totals."""
 
 from collections import defaultdict
-from io import StringIO
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -10,20 +9,21 @@ from recommendations.office import queue, totals
 from recommendations.office.downloads import csv_response
 from recommendations.office.letters.sending import send_letters
 from recommendations.office.models import Office
+from recommendations.office.rounds import morning_round
 from recommendations.office.students.news import write_to_students
 from recommendations.office.terms.models import Term
 from records.audit import log as audit
 from records.jobs import queueing as jobs
 from records.pages.access import MemberRequest, page
 from records.pages.paging import page_of
-from records.tables import write_csv
 
 
 @page("office.read")
 def home(request: MemberRequest) -> HttpResponse:
     office = Office.objects.get()
-    mailings = (jobs.unfinished(kind, office.pk) for kind in (send_letters, write_to_students))
-    context = queue.work_queue() | {"failed": [job for job in mailings if job and job.failed]}
+    kinds = (send_letters, write_to_students, morning_round)
+    latest = (jobs.unfinished(kind, office.pk) for kind in kinds)
+    context = queue.work_queue() | {"failed": [job for job in latest if job and job.failed]}
     return render(request, "recommendations/office/home.html", context)
 
 
@@ -46,9 +46,7 @@ def yearly_totals(request: MemberRequest) -> HttpResponse:
     sections = totals.totals_for(terms)
     if "csv" in request.GET:
         audit.record(request.user, "totals.downloaded", office)
-        stream = StringIO()
         rows = ((year, each.title, *row) for each in sections for row in each.rows.items())
-        write_csv(stream, ["year", "section", "row", "value"], rows)
-        return csv_response(stream.getvalue(), f"totals-{year}.csv")
+        return csv_response(f"totals-{year}.csv", ["year", "section", "row", "value"], rows)
     context = {"year": year, "years": sorted(years), "terms": terms, "sections": sections}
     return render(request, "recommendations/office/totals.html", context)

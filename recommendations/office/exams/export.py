@@ -1,7 +1,5 @@
 """The list for those who run exams. Like a letter, it says what to do and never why."""
 
-from io import StringIO
-
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,7 +12,6 @@ from recommendations.office.terms.models import Term
 from records.audit import log as audit
 from records.members.roles import require
 from records.models import Member
-from records.tables import write_csv
 
 HEADER = (
     *("course", "section", "paper", "date", "start", "end", "minutes", "usual_minutes", "room"),
@@ -25,8 +22,8 @@ HEADER = (
 @transaction.atomic
 def export_arrangements(
     term: Term, exam: Exam | None = None, *, changes_only: bool = False, by: Member
-) -> str:
-    """CSV for one exam, or for all that are still to come. Later changes are marked against it."""
+) -> list[list[object]]:
+    """Rows for one exam, or for all still to come. Later changes are marked against them."""
     require(by, "office.manage", term)
     language = Office.hold().language
     exams = term.exams.filter(**{"pk": exam.pk} if exam else {"day__gte": timezone.localdate()})
@@ -51,9 +48,7 @@ def export_arrangements(
     exams.update(exported_at=timezone.now())
     listed = [seat for seat in seats if seat.change or not changes_only]
     audit_seats(by, "exam_arrangements.exported", listed)
-    stream = StringIO()
-    write_csv(stream, HEADER, (_row(seat, language) for seat in listed))
-    return stream.getvalue()
+    return [_row(seat, language) for seat in listed]
 
 
 def audit_seats(by: Member, action: str, seats: list[Seat]) -> None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from recommendations.office.columns import COURSE, SECTION, Sheet, open_sheet, plain
 from recommendations.office.exams.clock import minutes_in, time_of_day
 from recommendations.office.exams.models import LONGEST, SHORTEST
-from recommendations.office.terms.models import Term, course_code, section_code
-from recommendations.office.terms.reading import LONGEST_CODE
+from recommendations.office.terms.codes import LONGEST_CODE, course_code, section_code
+from recommendations.office.terms.models import Term
 from records.tables import DateOrder, quote, read_dates
 
 IN_HOURS = "durationhours durationh durationhrs lengthhours hours duracionhoras horas"

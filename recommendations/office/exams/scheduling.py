@@ -9,7 +9,8 @@ from django.db import transaction
 from recommendations.office.exams.models import Exam
 from recommendations.office.exams.reading import Slot
 from recommendations.office.models import Office
-from recommendations.office.terms.models import Term, course_code, section_code
+from recommendations.office.terms.codes import course_code, section_code, sections_meet
+from recommendations.office.terms.models import Term
 from records.audit import log as audit
 from records.errors import Refused
 from records.members.roles import require
@@ -63,6 +64,18 @@ def changes_from(term: Term, slots: Sequence[Slot], *, complete: bool) -> Change
             exam.is_cancelled = True
             changes.cancelled.append(exam)
     return changes
+
+
+def unexamined(term: Term, slots: Sequence[Slot]) -> list[str]:
+    """The office's courses that have no exam, perhaps because the file spells them otherwise."""
+    sections = defaultdict(set)
+    for slot in slots:
+        sections[slot.code].add(slot.section)
+    return [
+        course.label
+        for course in term.courses.all()
+        if not any(sections_meet(course.section, each) for each in sections[course.code])
+    ]
 
 
 @transaction.atomic

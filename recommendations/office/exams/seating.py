@@ -15,6 +15,7 @@ from recommendations.office.exams.models import Exam, ExportedSeat
 from recommendations.office.plans.finding import current_plans
 from recommendations.office.plans.models import Grant
 from recommendations.office.students.models import Student
+from recommendations.office.terms.codes import sections_meet
 from recommendations.office.terms.models import Enrolment, Term
 
 Unit = Accommodation.Unit
@@ -132,7 +133,7 @@ def _seats_by_student(
     ):
         grants = [grant for grant in for_exams[pk] if grant.applies_to(code)]
         for exam in by_code[code]:
-            if not exam.section or not section or exam.section == section:
+            if sections_meet(exam.section, section):
                 holds = plan_of[pk].holds_on(exam.day)
                 seats[pk][exam.pk] = Seat(
                     plan_of[pk].student,

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from recommendations.office import importing
 from recommendations.office.downloads import csv_response
 from recommendations.office.exams import scheduling
-from recommendations.office.exams.export import audit_seats, export_arrangements
+from recommendations.office.exams.export import HEADER, audit_seats, export_arrangements
 from recommendations.office.exams.models import Exam
 from recommendations.office.exams.reading import Slot, read_timetable
 from recommendations.office.exams.seating import Arrangements, arrangements_in
@@ -76,7 +76,7 @@ def import_timetable(request: MemberRequest, pk: UUID) -> HttpResponse:
             "term": term,
             "changes": scheduling.changes_from(term, slots, complete=values["complete"]),
             "left_out": left_out,
-            "unexamined": sorted(ours - {slot.code for slot in slots}),
+            "unexamined": scheduling.unexamined(term, slots),
             "sealed": importing.sealed(request, term, (slots, values["complete"])),
         }
         return render(request, "recommendations/office/exams/preview.html", context)
@@ -114,12 +114,12 @@ def edit(request: MemberRequest, pk: UUID, *, is_new: bool = False) -> HttpRespo
 @action("office.manage")
 def export_term(request: MemberRequest, pk: UUID, *, changes_only: bool) -> HttpResponse:
     term = get_object_or_404(Term, pk=pk)
-    text = export_arrangements(term, changes_only=changes_only, by=request.user)
-    return csv_response(text, "exam-changes.csv" if changes_only else "exam-arrangements.csv")
+    rows = export_arrangements(term, changes_only=changes_only, by=request.user)
+    return csv_response(f"exam-{'changes' if changes_only else 'arrangements'}.csv", HEADER, rows)
 
 
 @action("office.manage")
 def export_exam(request: MemberRequest, pk: UUID) -> HttpResponse:
     exam = get_object_or_404(Exam, pk=pk)
-    text = export_arrangements(exam.term, exam, by=request.user)
-    return csv_response(text, f"exam-{exam.day}-{exam.reference}.csv")
+    rows = export_arrangements(exam.term, exam, by=request.user)
+    return csv_response(f"exam-{exam.day}-{exam.reference}.csv", HEADER, rows)

@@ -28,6 +28,23 @@ def awaiting_news() -> QuerySet[Student]:
     return Student.objects.filter(has_news=True, has_left=False)
 
 
+def unreached() -> QuerySet[Student]:
+    """Those with news that no e-mail will bring."""
+    by_email = mailing.reachable(awaiting_news()).values("pk") if settings.SENDS_EMAIL else []
+    return awaiting_news().exclude(pk__in=by_email)
+
+
+@transaction.atomic
+def links_to_pass_on(*, by: Member) -> list[tuple[Student, str]]:
+    """A link for each unreached student, for a mail merge or for slips of paper."""
+    require(by, "office.manage")
+    Office.hold()
+    students = list(unreached().select_related("examinee").order_by("search_text"))
+    mailing.note_told(unreached())
+    audit.record(by, "student.given_link", *students)
+    return [(student, mailing.mint(STUDENT_LINK, student)) for student in students]
+
+
 @jobs.job("Writing to students", permission="office.manage")
 def write_to_students(run: Run) -> None:
     mailing.send_all(

@@ -8,6 +8,7 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from recommendations.office import mailing
+from recommendations.office.downloads import csv_response
 from recommendations.office.plans.models import Plan
 from recommendations.office.plans.renewal import renewal_for
 from recommendations.office.students import forms, news, services
@@ -114,6 +115,12 @@ def give_link(request: MemberRequest, pk: UUID, *, by_email: bool) -> HttpRespon
         return redirect(student)
     context = {"person": student, "link": link, "days": mailing.LINK_LASTS.days}
     return render(request, "recommendations/office/link_to_copy.html", context)
+
+
+@action("office.manage")
+def download_links(request: MemberRequest) -> HttpResponse:
+    rows = ((s.number, s.name, s.email, link) for s, link in news.links_to_pass_on(by=request.user))
+    return csv_response("links.csv", ["student_number", "name", "email", "link"], rows)
 
 
 @action("office.manage")

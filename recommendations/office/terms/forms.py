@@ -1,8 +1,9 @@
 from django import forms
 
 from recommendations.office.importing import UploadForm
-from recommendations.office.terms.models import Term, course_code, section_code
-from recommendations.office.terms.reading import LONGEST_CODE, addresses_in
+from recommendations.office.terms.codes import LONGEST_CODE, course_code, section_code
+from recommendations.office.terms.models import Term
+from recommendations.office.terms.reading import addresses_in
 from records.pages.forms import DateInput
 
 

@@ -10,16 +10,6 @@ from recommendations.office.students.models import OfStudent, Student
 from records.models import Record
 
 
-def course_code(written: str) -> str:
-    """One spelling, since enrolment files and timetables come from different systems."""
-    return "".join(written.upper().split())
-
-
-def section_code(written: str) -> str:
-    code = course_code(written)
-    return code.lstrip("0") or code
-
-
 class Term(Record):
     name = models.CharField(max_length=60, validators=[check_name])
     starts_on = models.DateField("first day")

@@ -10,7 +10,12 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from recommendations.office.columns import COURSE, SECTION, Sheet, open_sheet, plain
-from recommendations.office.terms.models import course_code, section_code
+from recommendations.office.terms.codes import (
+    LONGEST_CODE,
+    course_code,
+    section_code,
+    without_point,
+)
 from records.tables import is_missing, quote
 
 TEACHERS = ("instructor", "lecturer", "teacher", "professor", "docente", "profesor")
@@ -44,7 +49,6 @@ GONE = {
     "baja",
     "anulada",
 }
-LONGEST_CODE = 40
 
 
 class Listing(NamedTuple):
@@ -79,12 +83,13 @@ def read_enrolments(
     path: Path, name: str, students: Mapping[str, str], term: str
 ) -> tuple[list[Listing], int]:
     """The listings of `students` (ids by number), and how many other rows were passed over."""
-    ids = {number.casefold(): pk for number, pk in students.items()}
+    ids = {without_point(number).casefold(): pk for number, pk in students.items()}
     with open_sheet(path, name, HEADINGS, NEEDED) as sheet:
         ours, others, terms = [], 0, set()
         for number, cells in sheet.rows():
             terms.add(cells.get("term", ""))
-            if cells["student"].casefold() in ids:
+            cells["student"] = without_point(cells["student"]).casefold()
+            if cells["student"] in ids:
                 ours.append((number, cells))
             else:
                 others += 1
@@ -93,7 +98,7 @@ def read_enrolments(
             ours = [row for row in ours if plain(row[1]["term"]) == plain(term)]
         listings: dict[tuple[str, str, str], Listing] = {}
         for number, cells in ours:
-            if new := _listing(sheet, number, cells, ids[cells["student"].casefold()]):
+            if new := _listing(sheet, number, cells, ids[cells["student"]]):
                 # Co-teachers come as repeated rows, and so does a course dropped and taken again.
                 old = listings.setdefault(new[:3], new)
                 if old.is_dropped:

@@ -8,6 +8,7 @@ from recommendations.office import mailing
 from recommendations.office.letters.issuing import reconcile
 from recommendations.office.letters.sending import INSTRUCTOR_LINK, live_letters, send_letters
 from recommendations.office.models import Office
+from recommendations.office.rounds import keep_rounds_going
 from recommendations.office.terms.models import Course, Enrolment, Instructor, Term
 from records.audit import log as audit
 from records.errors import Refused
@@ -21,14 +22,16 @@ def save_term(term: Term, *, by: Member) -> Term:
     if term._state.adding:
         term.organisation = by.organisation
     require(by, "office.manage", term)
-    Office.hold()
+    office = Office.hold()
     if term.ends_on < term.starts_on:
         raise Refused("This is before the first day.", field="ends_on")
     if Term.objects.filter(name__iexact=term.name).exclude(pk=term.pk).exists():
         raise Refused("Another term has this name.", field="name")
     term.save()
     audit.record(by, "term.saved", term)
-    reconcile(Enrolment.objects.filter(course__term=term))
+    if term.plans.exists():
+        reconcile(Enrolment.objects.filter(course__term=term))
+        keep_rounds_going(office)
     return term
 
 

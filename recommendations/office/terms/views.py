@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import Count, Q
+from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -14,7 +15,7 @@ from recommendations.office.terms import enrolling, forms, services
 from recommendations.office.terms.models import Course, Enrolment, Term
 from recommendations.office.terms.reading import Listing, read_enrolments
 from records.errors import Refused
-from records.pages.access import MemberRequest, action, page
+from records.pages.access import MemberRequest, page
 from records.pages.forms import FormPage
 from records.pages.paging import page_of
 
@@ -121,12 +122,20 @@ def enrol(request: MemberRequest, pk: UUID, term_pk: UUID) -> HttpResponse:
     ).respond(request, forms.EnrolmentForm(request.POST or None), submit)
 
 
-@action("office.manage")
+@page("office.manage", form=True)
 def drop(request: MemberRequest, pk: UUID) -> HttpResponse:
     enrolment = get_object_or_404(Enrolment, pk=pk, student__in=students())
-    services.drop_enrolment(enrolment, by=request.user)
-    messages.success(request, f"{enrolment.course} is dropped, and its letters are withdrawn.")
-    return redirect(enrolment.student)
+    return FormPage(
+        f"Drop {enrolment.course} for {enrolment.student}",
+        "Drop the course",
+        lead="Its letters are withdrawn, and the student leaves its exam lists.",
+        done="The course is dropped.",
+        back=enrolment.student,
+    ).respond(
+        request,
+        Form(request.POST if request.method == "POST" else None),
+        lambda _: services.drop_enrolment(enrolment, by=request.user),
+    )
 
 
 @page("office.manage", form=True)

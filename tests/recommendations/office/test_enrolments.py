@@ -74,9 +74,9 @@ def test_teams_sections_statuses_and_terms(tmp_path):
         tmp_path,
         f"""{HEADER},section,status,term
 00417,BIO101,a@uni.example,01,Enrolled,autumn 2027
-00417,BIO101,"Lee, Jo <b@uni.example>; c@uni.example",1,,Autumn 2027
+00417,BIO101,"Lee, Jo <b@uni.example>; c@uni.example",1.0,,Autumn 2027
 S2,BIO101,d@uni.example,2,Dropped,Autumn 2027
-S2,ART100,TBA,,Enrolled,Autumn 2027
+S2,ART100,TBA,n/a,Enrolled,Autumn 2027
 S2,LAW100,e@uni.example,,Enrolled,Spring 2028""",
     )
     assert [(each.code, each.section, each.instructors, each.is_dropped) for each in found] == [
