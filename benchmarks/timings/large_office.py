@@ -13,7 +13,7 @@ from django.test import Client
 from django.urls import reverse
 
 from benchmarks.timings.measuring import CannotMeasure, seconds_taken
-from demo.accounts import found_demonstration
+from demo.accounts import found_demonstration, member
 from recommendations.models import (
     Accommodation,
     Enrolment,
@@ -43,7 +43,8 @@ COURSES, COURSES_EACH = 300, 4
 
 def measure(students: int) -> dict[str, Any]:
     call_command("migrate", verbosity=0)
-    adviser = found_demonstration(password=None)
+    found_demonstration(password=None)
+    adviser = member("adviser")
     with working_in(adviser.organisation):
         term = _fill(students, adviser)
         run_all_due()

@@ -10,11 +10,11 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Sink
 
 from benchmarks.timings.measuring import run_python
+from benchmarks.timings.pages import PAGE
 from benchmarks.validation.tables import Table, Target
 
 STUDENTS = 500
 JOB = Target("one job, s", ".1f", high=10)
-PAGE = Target("page, ms", ".0f", high=500)
 
 
 def table() -> Table:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from math import ceil
 from uuid import UUID
@@ -12,8 +12,7 @@ from django.db.models import QuerySet
 
 from recommendations.office.catalogue.models import Accommodation
 from recommendations.office.exams.models import Exam, ExportedSeat
-from recommendations.office.plans.finding import current_plans
-from recommendations.office.plans.models import Grant
+from recommendations.office.plans.models import Grant, Plan
 from recommendations.office.students.models import Student
 from recommendations.office.terms.codes import sections_meet
 from recommendations.office.terms.models import Enrolment, Term
@@ -118,15 +117,12 @@ def _seats_by_student(
     for exam in exams:
         if not exam.is_cancelled:
             by_code[exam.code].append(exam)
-    plans = current_plans().filter(term=term, student__in=students.filter(has_left=False))
-    plan_of = {plan.student_id: plan for plan in plans.select_related("student")}
-    for_exams = {
-        pk: [g for g in plan.grants.all() if g.accommodation.kind == Accommodation.Kind.EXAM]
-        for pk, plan in plan_of.items()
-    }
-    enrolments = Enrolment.objects.filter(
-        course__term=term, is_dropped=False, student__in=plans.values("student")
-    )
+    present = students.filter(has_left=False)
+    plans = Plan.objects.filter(is_current=True, term=term, student__in=present)
+    for_exams = _exam_grants(plans)
+    people = Student.objects.only("name", "number", "search_text").in_bulk(for_exams)
+    lapses = dict(plans.exclude(until=None).values_list("student", "until"))
+    enrolments = Enrolment.objects.filter(course__term=term, is_dropped=False, student__in=people)
     seats: dict[UUID, dict[UUID, Seat]] = defaultdict(dict)
     for pk, code, section, tell in enrolments.values_list(
         "student", "course__code", "course__section", "tell"
@@ -134,9 +130,9 @@ def _seats_by_student(
         grants = [grant for grant in for_exams[pk] if grant.applies_to(code)]
         for exam in by_code[code]:
             if sections_meet(exam.section, section):
-                holds = plan_of[pk].holds_on(exam.day)
+                holds = exam.day <= (lapses.get(pk) or exam.day)
                 seats[pk][exam.pk] = Seat(
-                    plan_of[pk].student,
+                    people[pk],
                     exam,
                     grants if holds else [],
                     is_told=bool(tell),
@@ -145,9 +141,27 @@ def _seats_by_student(
     return [list(own.values()) for own in seats.values()]
 
 
+def _exam_grants(plans: QuerySet[Plan]) -> dict[UUID, list[Grant]]:
+    """By student. Grants that are alike share one object, as making thousands is slow."""
+    entries = {e.code: e for e in Accommodation.objects.filter(kind=Accommodation.Kind.EXAM)}
+
+    @cache
+    def grant(code: str, amount: int | None, *only_in: str) -> Grant:
+        return Grant(accommodation=entries[code], amount=amount, only_in=list(only_in))
+
+    found = defaultdict(list)
+    granted = Grant.objects.filter(plan__in=plans, accommodation__in=entries.values())
+    for student, code, amount, only_in in granted.values_list(
+        "plan__student", "accommodation__code", "amount", "only_in"
+    ):
+        found[student].append(grant(code, amount, *only_in))
+    return found
+
+
 def _find_clashes(seats: list[Seat]) -> None:
-    for one, other in combinations(seats, 2):
-        if one.exam.starts_at < other.ends_at and other.exam.starts_at < one.ends_at:
+    for one, other in combinations(sorted(seats, key=lambda seat: seat.exam.starts_at), 2):
+        is_near = (other.exam.day - one.exam.day).days <= 1
+        if is_near and other.exam.starts_at < one.ends_at:
             one.clashes.append(other.exam)
             other.clashes.append(one.exam)
 

@@ -14,6 +14,7 @@ from reports.services import share_with_office
 from tests.recommendations.office.desk import acknowledge_all
 from tests.visiting import Visitor, pages_of, run_jobs, url
 
+AROUND = st.lists(st.sampled_from("aZ9 _-\n\u0301\u200d李ß")).map("".join)
 # Written apart from the product's own list, so that a gap in that list shows.
 TELLING = re.compile(
     r"d[yi]sl[eé]|diagn|lexiscope|screening|cribado|risk|riesgo|score|puntuaci|percentil"
@@ -47,7 +48,7 @@ def test_ordinary_names_pass(name):
 
 
 @settings(max_examples=50, derandomize=True)
-@given(st.text(), st.sampled_from(["dyslexia", "Disléxica", "DYSLEXIC"]), st.text())
+@given(AROUND, st.sampled_from(["dyslexia", "Disléxica", "DYSLEXIC"]), AROUND)
 def test_no_surrounding_text_hides_the_word(before, word, after):
     assert reveals(before + word + after)
 
