@@ -75,6 +75,15 @@ def test_a_group_is_invited_in_one_step_and_the_rest_have_their_reasons(clinic, 
         invite_group(group, battery, form="full", by=clinic.staff)
 
 
+def test_a_group_takes_the_form_that_was_chosen(clinic):
+    game = next(test for test in playable_tests(clinic.organisation) if test.kind == "game")
+    group, (ann,) = make_class(clinic, "Ann")
+    return_forms(clinic, ann)
+    Visitor(clinic.staff).send("group_invite", group, test=game.pk, form="full")
+    assert start(ann).form == "full"
+    assert seats_of(GroupInvitation.objects.get())[0].note.startswith("Part 1 of ")
+
+
 def test_cards_show_every_name_and_their_codes_work_but_are_not_kept(clinic, invited):
     whole, _ = invited(*HARD_NAMES)
     (page,) = pages_of(Visitor(clinic.staff).post(url("group_cards", whole.group)).getvalue())
