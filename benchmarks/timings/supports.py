@@ -1,6 +1,7 @@
 """Ranking one student's supports, and the paper's search against plain `GridSearchCV`."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from statistics import median
 
@@ -36,11 +37,12 @@ def ranking_table() -> Table:
     local = calibrate([str(number) for number in range(len(sample))], sample).model
     asked = (*DIFFICULTIES, *SUPPORTS[::8])
     sheets = [{item: sheet[item] for item in asked} for sheet in simulate(300, seed=2)]
-    for name, task in {
+    tasks: dict[str, Callable[..., object]] = {
         "ranking, starter figures": partial(rank, starter_model()),
         "ranking, local calibration": partial(rank, local),
         "choosing the next question": partial(next_question, local),
-    }.items():
+    }
+    for name, task in tasks.items():
         taken = median(seconds_taken(partial(task, sheet)) for sheet in sheets) * 1e3
         result.rows.append([name, result.judge(RANKING, taken, name), str(RANKING)])
     return result

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
-import numpy as np
-
 from psychometrics.engine.arrays import Floats
-from recommendations.engine.supports.answers import same_throughout
+from recommendations.engine.supports.answers import same_throughout, unanswered
 from recommendations.engine.supports.calibration import MOST_STUDENTS
 from recommendations.engine.supports.evidence import SampleFigures, SetAside
 from recommendations.engine.supports.items import Answer
@@ -45,7 +43,7 @@ def reasons_to_set_aside(
     persons: Sequence[str], answers: Floats, faults: Sequence[str]
 ) -> list[str]:
     """For each sheet, why it is left out, or nothing. Later sheets are preferred to earlier."""
-    same, empty = same_throughout(answers), np.isnan(answers).all(axis=1)
+    same, empty = same_throughout(answers), unanswered(answers)
     reasons, used = [], set[str]()
     for at in reversed(range(len(persons))):
         objections = {

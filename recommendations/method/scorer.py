@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.methods import Printed
-from recommendations.engine.supports.answers import same_throughout
+from recommendations.engine.supports.answers import same_throughout, unanswered
 from recommendations.engine.supports.items import ITEMS, SUPPORTS
 from recommendations.engine.supports.model import SupportsModel, probabilities
 from recommendations.engine.supports.starter import starter_model
@@ -34,7 +32,7 @@ class SupportsScorer:
             sheets.persons,
             sheets.faults,
             probabilities(self.model, sheets.answers),
-            np.isfinite(sheets.answers).any(axis=1),
+            ~unanswered(sheets.answers),
             same_throughout(sheets.answers),
             strict=True,
         ):

@@ -64,11 +64,10 @@ class Visit:
 
     def save(self, form: SheetForm) -> HttpResponse | None:
         """Keep whatever is sound. A save in the background gets its whole response from here."""
-        given = form.given()
-        answering.save_answers(self.questionnaire, given)
+        answering.save_answers(self.questionnaire, form.given())
         if "Saving-As-It-Goes" not in self.request.headers:
             return None
-        return HttpResponse(status=204 if given else 400)
+        return HttpResponse(status=400 if form.errors.keys() & self.request.POST.keys() else 204)
 
 
 @login_not_required

@@ -19,6 +19,10 @@ def as_array(sheets: Iterable[Mapping[str, Answer]]) -> Floats:
     return np.array(cells, dtype=float).reshape(-1, len(ITEMS))
 
 
+def unanswered(answers: Floats) -> Flags:
+    return np.asarray(np.isnan(answers).all(axis=1))
+
+
 def same_throughout(answers: Floats) -> Flags:
     """Which sheets give one rating to everything, in a dozen ratings or more."""
     enough: Flags = np.isfinite(answers).sum(axis=1) >= len(DIFFICULTIES)

@@ -98,7 +98,7 @@ def style_features(
 
 
 def logistic(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def probabilities(model: SupportsModel, answers: Floats) -> Floats:

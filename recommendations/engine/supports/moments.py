@@ -102,4 +102,5 @@ def residual_errors(answers: Floats, target: Floats) -> Floats:
     """Roughly, the standard error of what the factors leave of each pair's correlation."""
     rated = np.isfinite(answers).astype(float)
     uniqueness = 1 / np.linalg.inv(target).diagonal()
-    return np.sqrt(np.outer(uniqueness, uniqueness) / (rated.T @ rated + CORRELATIONS_WEIGHT))
+    students = rated.T @ rated + CORRELATIONS_WEIGHT
+    return np.asarray(np.sqrt(np.outer(uniqueness, uniqueness) / students))

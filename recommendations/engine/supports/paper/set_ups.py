@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
-from psychometrics.engine.arrays import Floats
+from psychometrics.engine.arrays import Flags, Floats
 from recommendations.engine.supports.items import DIFFICULTIES
 
 FOLDS = 10
@@ -31,6 +31,7 @@ def coded(inputs: Floats, coding: str, *, tie_break: bool = False) -> Floats:
     yes-or-no codings, Euclidean distance orders neighbours as the paper's Hamming distance does.
     """
     ratings = inputs[:, :-1]
+    columns: list[Floats | Flags]
     if coding == "numeric":
         columns = [ratings - 3]
     elif coding == "ordinal":

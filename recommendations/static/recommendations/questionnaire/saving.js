@@ -40,6 +40,10 @@ async function send() {
   if (response?.status === 204) {
     for (const [name, value] of batch) if (unsaved.get(name) === value) unsaved.delete(name);
     if (!unsaved.size) status.textContent = status.dataset.saved;
+  } else if (response?.status === 400) {
+    // Sending the whole page shows what is wrong, beside its question.
+    unsaved.clear();
+    form.requestSubmit();
   } else if (response?.status === 410) {
     status.textContent = status.dataset.closed;
   } else {
