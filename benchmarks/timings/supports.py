@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.timings.measuring import seconds_taken
 from benchmarks.validation.tables import Table, Target
 from demo.simulators.supports import simulate
+from psychometrics.engine.arrays import Floats
 from recommendations.engine.supports.answers import as_array
 from recommendations.engine.supports.calibration import calibrate
 from recommendations.engine.supports.items import DIFFICULTIES, SUPPORTS
@@ -20,7 +21,7 @@ from recommendations.engine.supports.ranking import next_question, rank
 from recommendations.engine.supports.starter import starter_model
 
 STUDENTS = 1200
-PLAIN_SUPPORTS = SUPPORTS[3::7]
+PLAIN_SUPPORTS = SUPPORTS[3::8]
 RANKING = Target("ms", ".2f", high=5)
 LEAD = Target("times faster", ".1f", low=3)
 GAP = Target("greatest difference in any fold's score", ".0e", high=1e-12)
@@ -53,27 +54,37 @@ def search_table() -> Table:
     supports = [support for support in SUPPORTS if not sample.obstacle(support)]
     result = Table(
         "The paper's search over 67 set-ups",
-        f"Ten-fold validation on 75% of {STUDENTS:,} simulated students, each contender on"
-        f" {THREADS} cores. Lexiscope runs all {len(supports)} supports. `GridSearchCV` runs"
-        f" {len(PLAIN_SUPPORTS)} ({', '.join(PLAIN_SUPPORTS)}), and its time is scaled up to all."
-        " Scores are compared on those.",
-        ["figure", "found", "target"],
+        f"Ten-fold validation on 75% of {STUDENTS:,} simulated students. Lexiscope runs all"
+        f" {len(supports)} supports, on {THREADS} threads. `GridSearchCV` runs"
+        f" {len(PLAIN_SUPPORTS)} ({', '.join(PLAIN_SUPPORTS)}) on one, and its times are scaled up"
+        " to all. Scores are compared on those. The lead is judged on processor time, so that the"
+        " second thread earns nothing.",
+        ["figure", "Lexiscope", "`GridSearchCV`", "found", "target"],
     )
     inputs = sample.inputs[sample.train]
     labels = {support: sample.useful(support)[sample.train] for support in PLAIN_SUPPORTS}
     with threadpool_limits(1):
-        plain_scores(inputs[:200], labels[PLAIN_SUPPORTS[0]][:200], 0, folds=2, jobs=THREADS)
-        start = time.perf_counter()  # its worker processes are now running
-        plain = {name: plain_scores(inputs, own, 0, jobs=THREADS) for name, own in labels.items()}
-        between = time.perf_counter()
+        start = _clocks()
+        plain = {support: plain_scores(inputs, own, 0) for support, own in labels.items()}
+        between = _clocks()
         shared = cross_validate(sample, supports, 0, lambda share, step: None)
-        ours = time.perf_counter() - between
+        ours = _clocks() - between
     theirs = (between - start) * len(supports) / len(plain)
     gap = max(float(np.abs(plain[support] - shared[support]).max()) for support in plain)
+    times = [[f"{own:.0f}", f"{other:.0f}"] for own, other in zip(ours, theirs, strict=True)]
+    on_the_clock, on_the_processor = theirs / ours
     result.rows += [
-        ["Lexiscope, s", f"{ours:.0f}", ""],
-        ["`GridSearchCV`, scaled up, s", f"{theirs:.0f}", ""],
-        [LEAD.name, result.judge(LEAD, theirs / ours, "search"), str(LEAD)],
-        [GAP.name, result.judge(GAP, gap, "search"), str(GAP)],
+        ["seconds, and times faster", *times[0], LEAD.show(on_the_clock), ""],
+        [
+            "processor seconds, and times faster",
+            *times[1],
+            result.judge(LEAD, on_the_processor, "search"),
+            str(LEAD),
+        ],
+        [GAP.name, "", "", result.judge(GAP, gap, "search"), str(GAP)],
     ]
     return result
+
+
+def _clocks() -> Floats:
+    return np.array([time.perf_counter(), time.process_time()])

@@ -10,11 +10,10 @@ class Questionnaire(Record):
     """A student's sheet, saved as they go. After a merge there may be two, and the later counts."""
 
     class State(models.TextChoices):
-        NOT_INVITED = "not_invited", "Not invited"
         INVITED = "invited", "Invited"
         STARTED = "started", "Started"
         FINISHED = "finished", "Finished"
-        EXPIRED = "expired", "Link has run out"
+        EXPIRED = "expired", "Not finished in 30 days"
         WITHDRAWN = "withdrawn", "Withdrawn"
 
     examinee = models.ForeignKey(Examinee, on_delete=models.CASCADE, related_name="questionnaires")

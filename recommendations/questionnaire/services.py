@@ -4,21 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from recommendations.engine.supports.items import ITEMS, RATINGS, SUPPORTS
 from recommendations.questionnaire.models import Questionnaire, SupportRating
-from recommendations.questionnaire.words import LANGUAGES, wording
-from records import mail
+from recommendations.questionnaire.words import LANGUAGES
 from records.audit import log as audit
 from records.consent.checks import allows, lock_case
 from records.consent.models import Purpose
 from records.errors import Refused
-from records.jobs import queueing as jobs
-from records.jobs.running import Run
 from records.links import services as links
 from records.members.roles import require
 from records.models import Examinee, Member, Organisation
@@ -36,16 +32,10 @@ class WayIn:
 
     questionnaire: Questionnaire
     link: str
-    emailed: bool
 
 
 def questionnaire_of(examinee: Examinee) -> Questionnaire | None:
     return examinee.questionnaires.order_by(*LATEST_FIRST).first()
-
-
-def state_of(examinee: Examinee) -> Questionnaire.State:
-    questionnaire = questionnaire_of(examinee)
-    return questionnaire.state if questionnaire else Questionnaire.State.NOT_INVITED
 
 
 def questionnaire_test(organisation: Organisation) -> TestVersion:
@@ -72,7 +62,7 @@ def may_be_used(questionnaire: Questionnaire) -> bool:
 
 
 @transaction.atomic
-def invite_to_questionnaire(examinee: Examinee, *, send_email: bool = False, by: Member) -> WayIn:
+def invite_to_questionnaire(examinee: Examinee, *, by: Member) -> WayIn:
     """Give the student a new link, which closes any earlier one. Their answers are kept."""
     require(by, "office.manage", examinee)
     lock_case(examinee)
@@ -81,8 +71,6 @@ def invite_to_questionnaire(examinee: Examinee, *, send_email: bool = False, by:
             f"Under the age of {by.organisation.age_of_consent}, a guardian must first consent "
             "to sharing with the disability office."
         )
-    if send_email and not (settings.SENDS_EMAIL and examinee.email):
-        raise Refused(f"{examinee} has no e-mail address on record.", field="send_email")
     questionnaire_test(by.organisation)
     questionnaire = questionnaire_of(examinee) or Questionnaire(
         organisation=by.organisation,
@@ -94,33 +82,8 @@ def invite_to_questionnaire(examinee: Examinee, *, send_email: bool = False, by:
     questionnaire.save()
     links.close(QUESTIONNAIRE_LINK, questionnaire.pk)
     audit.record(by, "questionnaire.invited", questionnaire)
-    if send_email:
-        jobs.enqueue(send_link, questionnaire, expires_at=questionnaire.expires_at.timestamp())
     link = links.mint(QUESTIONNAIRE_LINK, questionnaire, lifetime=LASTS)
-    return WayIn(questionnaire, link, send_email)
-
-
-@jobs.job("Sending the questionnaire", permission="office.manage")
-def send_link(run: Run) -> None:
-    with transaction.atomic():
-        questionnaire = Questionnaire.objects.get(pk=run.job.subject_id)
-        lock_case(questionnaire.examinee)
-        questionnaire.refresh_from_db()
-        replaced = questionnaire.expires_at.timestamp() != run.job.arguments["expires_at"]
-        if replaced or questionnaire.withdrawn_at:
-            return
-        lifetime = questionnaire.expires_at - timezone.now()
-        link = links.mint(QUESTIONNAIRE_LINK, questionnaire, lifetime=lifetime)
-    facts = {
-        "organisation": questionnaire.organisation.name,
-        "link": link,
-        "date": timezone.localdate(questionnaire.expires_at).isoformat(),
-    }
-    words = {
-        name: text.format(**facts) for name, text in wording(questionnaire.language)["mail"].items()
-    }
-    template = "recommendations/questionnaire/invitation.txt"
-    mail.send(run, questionnaire.examinee.email, words["subject"], template, words)
+    return WayIn(questionnaire, link)
 
 
 @transaction.atomic

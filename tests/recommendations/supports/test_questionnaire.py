@@ -3,7 +3,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.core import mail
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
@@ -13,7 +12,6 @@ from recommendations.questionnaire.services import (
     invite_to_questionnaire,
     questionnaire_of,
     record_feedback,
-    state_of,
 )
 from recommendations.questionnaire.words import wording
 from records.consent.checks import allows
@@ -21,7 +19,7 @@ from records.consent.models import Purpose
 from records.errors import Refused
 from records.models import AuditEntry
 from tests.recommendations.supports.students import HARD, answered, register_student, token_of
-from tests.visiting import Visitor, run_jobs, text_of, url
+from tests.visiting import Visitor, text_of, url
 
 
 def ranked(examinee):
@@ -43,11 +41,11 @@ def test_both_languages_have_every_word_and_no_support_names_a_diagnosis():
 
 def test_a_student_agrees_answers_in_parts_and_is_asked_again_for_never_tried(clinic):
     ines, student = register_student(clinic), Visitor()
-    assert (state_of(ines), ranking_for(ines)) == ("not_invited", None)
+    assert ranking_for(ines) is None
     token = token_of(invite_to_questionnaire(ines, by=clinic.adviser))
 
     assert "Who sees your answers" in student.send("questionnaire_step", token, "more", T1=3)
-    assert (state_of(ines), questionnaire_of(ines).answers) == ("invited", {})
+    assert (questionnaire_of(ines).state, questionnaire_of(ines).answers) == ("invited", {})
     student.send("questionnaire_step", token, "start", agree="yes")
     assert "Hill Clinic keeps your answers" in questionnaire_of(ines).agreed_to
 
@@ -66,7 +64,7 @@ def test_a_student_agrees_answers_in_parts_and_is_asked_again_for_never_tried(cl
     assert asked_about(student, token) == set()
     student.send("questionnaire_step", token, "about", comments="<b>x</b>", calibration="yes-1")
 
-    assert state_of(ines) == "finished"
+    assert questionnaire_of(ines).state == "finished"
     assert allows(ines, Purpose.CALIBRATION)
     page = Visitor(clinic.adviser).read("questionnaire_answers", questionnaire_of(ines))
     for words in ("<b>x</b>", "Never tried", "Italian university students", "never justifies"):
@@ -108,22 +106,17 @@ def test_one_answer_throughout_is_ranked_with_a_caution(clinic):
     assert "The other 29 supports" in page
 
 
-def test_a_link_closes_when_replaced_or_old_and_the_answers_stay(clinic, settings, set_clock):
-    settings.SENDS_EMAIL = True
-    ines = register_student(clinic, email="ines@example.org", first_language="es")
+def test_a_link_closes_when_replaced_or_old_and_the_answers_stay(clinic, set_clock):
+    ines = register_student(clinic, first_language="es")
     first = answered(clinic, ines)
     with pytest.raises(PermissionDenied):
         invite_to_questionnaire(ines, by=clinic.lead)
-    invite_to_questionnaire(ines, send_email=True, by=clinic.adviser)
-    run_jobs()
+    second = invite_to_questionnaire(ines, by=clinic.adviser)
 
-    (message,) = mail.outbox
-    mailed = re.search(r"/study/\S+", message.body)[0]
-    assert message.subject == "Un cuestionario de Hill Clinic"
     assert Visitor().get(first.link).status_code == 410
-    assert "Tus respuestas están guardadas" in text_of(Visitor().get(mailed, follow=True))
+    assert "Tus respuestas están guardadas" in text_of(Visitor().get(second.link, follow=True))
     set_clock(timezone.now() + timedelta(days=31))
-    assert Visitor().get(mailed).status_code == 410
+    assert Visitor().get(second.link).status_code == 410
     assert ranking_for(ines)
 
 

@@ -8,15 +8,13 @@ from psychometrics.engine.arrays import Flags, Floats
 from recommendations.engine.supports.paper.set_ups import FOLDS, SET_UPS, splitter
 
 
-def plain_scores(
-    inputs: Floats, useful: Flags, seed: int, *, folds: int = FOLDS, jobs: int = 1
-) -> Floats:
+def plain_scores(inputs: Floats, useful: Flags, seed: int, *, folds: int = FOLDS) -> Floats:
     """Weighted accuracy and F1, by set-up, by fold."""
     pipelines = [each.pipeline(seed) for each in SET_UPS]
     grid = [{name: [step] for name, step in pipeline.steps} for pipeline in pipelines]
     scoring = {"weighted": "balanced_accuracy", "f1": make_scorer(f1_score, zero_division=0)}
     search = GridSearchCV(
-        pipelines[0], grid, scoring=scoring, cv=splitter(seed, folds), refit=False, n_jobs=jobs
+        pipelines[0], grid, scoring=scoring, cv=splitter(seed, folds), refit=False
     )
     results = search.fit(inputs, useful).cv_results_
     by_fold = [[results[f"split{fold}_test_{name}"] for name in scoring] for fold in range(folds)]
