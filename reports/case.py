@@ -10,6 +10,9 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
+from eyetracking.recordings.presenting import case_panel
+from psychometrics.scores.risk import risks_of
+from reports.game.section import game_section
 from psychometrics.models import Calibration
 from psychometrics.scores import scoring
 from psychometrics.scores.wording import OUTCOME_NAMES
@@ -23,7 +26,7 @@ from reports.conclusion import Conclusion, conclusion_of
 from reports.document import result_context
 from reports.models import Report
 from screening.invitations.services import send_invitation
-from screening.models import Invitation, Sitting
+from screening.models import Invitation, Sitting, TestVersion
 from screening.player.sittings import progress_of
 from screening.ratings import blindness
 from screening.ratings.table import RatingTable
@@ -45,12 +48,13 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     audit.record(member, "case.read", examinee)
     consents = statuses(examinee)
     consented = any(each.allowed for each in consents if each.purpose == Purpose.SCREENING)
-    sittings = (
-        examinee.sittings.filter(test__kind="battery")
-        .select_related("test", "sample")
-        .order_by("-created_at")
-    )
-    panels = [_panel(member, sitting, consented=consented) for sitting in sittings]
+    sittings = list(examinee.sittings.select_related("test", "sample").order_by("-created_at"))
+    panels = [_panel(member, each, consented=consented) for each in sittings if each.test.rated]
+    played = [each for each in sittings if each.test.kind == TestVersion.Kind.GAME]
+    games = [
+        game_section(risk) if consented else {"sitting": risk.sitting, "closed": True}
+        for risk in risks_of(played).values()
+    ]
     asked = any(each.consent for each in consents if each.purpose == Purpose.SCREENING)
     invitations = [_invitation_panel(each) for each in examinee.invitations.filter(is_open=True)]
     step = (
@@ -69,6 +73,8 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         "blind": any(panel.get("veiled") for panel in panels),
         "invitations": invitations,
         "panels": panels,
+        "games": games,
+        "gaze": case_panel(member, examinee),
         "voided": Sitting.everything.filter(examinee=examinee, state=Sitting.State.VOID),
         "step": step,
         "step_is_theirs": step.url and member.may(step.permission),
@@ -151,7 +157,7 @@ def _next_step(
         )
     if panel is None:
         url = reverse("invite", args=[examinee.pk])
-        return Step("There is no sitting yet.", "Invite to a sitting", url, "sittings.run")
+        return Step("There is no sitting of the battery yet.", "Invite to a sitting", url, "sittings.run")
     if panel.get("veiled"):
         url = reverse("rate", args=[panel["sitting"].pk])
         return Step("This sitting waits for a blind rating.", "Rate it", url)

@@ -1,6 +1,6 @@
 """What a sitting comes to: which result a report rests on, and whether it can be signed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -8,6 +8,7 @@ from psychometrics.calibrations.standing import Standing, standing_of
 from psychometrics.engine.ranges import DEFAULT_CUTS, range_of
 from psychometrics.models import Calibration, MisfitResolution, Score
 from recommendations.engine import Context, Findings, Measure
+from reports.other_evidence import OtherEvidence
 from screening.models import Sitting
 from screening.ratings.scales import OVERALL
 from screening.ratings.services import Verdict, verdict_on
@@ -77,6 +78,15 @@ class Conclusion:
         if self.basis == "score" and self.standing and not self.standing.suffices:
             return "The score is for trial use only. A diagnostician's rating is needed to sign."
         return ""
+
+    @cached_property
+    def other(self) -> OtherEvidence:
+        return OtherEvidence(self.sitting)
+
+    @cached_property
+    def all_findings(self) -> Findings:
+        """What the advice rests on: this sitting's findings, and those of the other tests."""
+        return replace(self.findings, flagged_by=self.other.flagged_by)
 
     @cached_property
     def findings(self) -> Findings:

@@ -34,13 +34,14 @@ def document_of(report: Report) -> Document:
 
 
 def compose(report: Report, conclusion: Conclusion) -> Document:
-    findings, sitting = conclusion.findings, report.sitting
+    findings, sitting = conclusion.all_findings, report.sitting
     advice = advise(findings)
     context = result_context(conclusion) | {
         "report": report,
         "organisation": report.organisation,
         "examinee": sitting.examinee,
         "outside_scores": sitting.examinee.outside_scores.all(),
+        "other": conclusion.other,
         "next_steps": advice[:NEXT_STEPS],
         "more_advice": len(advice) > NEXT_STEPS,
         "advice": _by_kind(advice),
@@ -74,8 +75,8 @@ def frozen_content(conclusion: Conclusion) -> dict[str, Any]:
     return {
         "basis": conclusion.basis,
         "score": str(conclusion.score.pk) if conclusion.score else None,
-        "findings": asdict(conclusion.findings),
-        "advice": [asdict(each) for each in advise(conclusion.findings)],
+        "findings": asdict(conclusion.all_findings),
+        "advice": [asdict(each) for each in advise(conclusion.all_findings)],
     }
 
 

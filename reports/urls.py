@@ -1,11 +1,15 @@
 from django.urls import path
 
 from reports import case, home, views
+from reports.game import views as game
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("examinees/<uuid:pk>/", case.case_page, name="case"),
     path("sittings/<uuid:pk>/scored/", case.scoring_progress, name="scoring_progress"),
+    path("groups/<uuid:pk>/results/", game.results, name="group_results"),
+    path("groups/<uuid:pk>/results/letters/", game.letters, name="group_letters"),
+    path("groups/<uuid:pk>/results/refer/", game.refer, name="group_refer"),
     path("to-sign/", home.drafts, name="drafts"),
     path("signed/", home.signed, name="signed_reports"),
     path("shared/", home.shared, name="shared_reports"),

@@ -21,6 +21,7 @@ _GROUPS = {
     "positive": {"high", "very_high"},
     "negative": {"low", "very_low"},
     "at_risk": {"moderate", "high", "very_high", "stealth"},
+    "flagged": {"flagged.game", "flagged.gaze"},
     **{side: {f"{side}.{skill}" for skill in (*_SKILLS, "other")} for side in _PROFILE},
 }
 FACT_NAMES = frozenset(_SENTENCES).union(_GROUPS, *_GROUPS.values())
@@ -43,11 +44,11 @@ def facts_of(findings: Findings) -> tuple[Fact, ...]:
     Unless the sitting is scored, nothing here depends on a score, so no rule can leak one.
     """
     if findings.status != "scored":
-        return tuple(map(_fact, (findings.status, *_context(findings.context))))
+        return tuple(map(_fact, (findings.status, *_others(findings), *_context(findings.context))))
     return (
         *(_profile_fact("difficulty", name) for name in findings.difficulties),
         *(_profile_fact("strength", name) for name in findings.strengths),
-        *map(_fact, (*_result(findings), *_context(findings.context))),
+        *map(_fact, (*_result(findings), *_others(findings), *_context(findings.context))),
     )
 
 
@@ -85,6 +86,10 @@ def _result(findings: Findings) -> Iterator[str]:
         "no_profile": not findings.subscales,
     }
     return (name for name, true in holds.items() if true)
+
+
+def _others(findings: Findings) -> Iterator[str]:
+    return (f"flagged.{kind}" for kind in findings.flagged_by)
 
 
 def _context(context: Context) -> Iterator[str]:

@@ -48,6 +48,7 @@ class Findings:
     misfit: bool = False
     held_back: bool = False
     cuts: tuple[float, ...] = (2, 4, 6, 8)
+    flagged_by: tuple[str, ...] = ()  # "game" or "gaze", where either finds a risk
 
     def __post_init__(self) -> None:
         if self.range is not None and self.range not in RANGES:
@@ -63,6 +64,10 @@ class Findings:
         if self.held_back:
             return "held_back"
         return "no_result" if self.range is None else "scored"
+
+    @property
+    def positive(self) -> bool:
+        return self.status == "scored" and self.range in ("high", "very_high")
 
     @property
     def difficulties(self) -> tuple[str, ...]:

@@ -1,0 +1,40 @@
+"""Follow-up letters, a page a family. A letter holds no number and no label."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils import formats, translation
+
+from records.models import Member
+from records.pdf import render_pdf
+from reports.game.triage import Row
+from reports.models import FollowUp
+
+WORDS = tomllib.loads(Path(__file__).with_name("letters.toml").read_text("utf-8"))
+
+
+def letters_pdf(rows: Sequence[Row], *, by: Member) -> bytes:
+    letters = [_letter(row, by) for row in rows]
+    context = {"letters": letters, "member": by, "organisation": by.organisation}
+    html = render_to_string("reports/game/letters_pdf.html", context)
+    return render_pdf(html, stylesheets=["records/sheets.css", "reports/letters.css"])
+
+
+def _letter(row: Row, by: Member) -> dict[str, Any]:
+    """In the family's first language if there is wording for it, or else the game's."""
+    examinee, played_in = row.examinee, row.sitting.test.language if row.sitting else ""
+    language = next(each for each in (examinee.first_language, played_in, "en") if each in WORDS)
+    words = WORDS[language]
+    referred = any(each.step == FollowUp.Step.REFERRAL for each in row.follow_ups)
+    with translation.override(language):  # for the names of months
+        today = formats.date_format(by.organisation.today(), words["date"])
+    return {
+        "examinee": examinee,
+        "language": language,
+        "words": words,
+        "today": today,
+        "next_step": words["battery" if referred else "meeting"],
+    }

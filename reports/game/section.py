@@ -1,0 +1,39 @@
+"""One child's game, as the case page and the report show it."""
+
+from collections import Counter
+from typing import Any
+
+from psychometrics.game.wording import SKILLS_CAVEAT, STANDING_NAMES, STARTER_CAVEAT
+from psychometrics.scores.risk import Risk
+from screening.content.exercises import EXERCISES, Counts
+
+
+def game_section(risk: Risk) -> dict[str, Any]:
+    """The context of "reports/game/section.html"."""
+    sitting = risk.sitting
+    follow_ups = list(sitting.follow_ups.all())
+    ranked = [each for each in follow_ups if each.rank is not None]
+    return {
+        "sitting": sitting,
+        "risk": risk,
+        "follow_ups": follow_ups,
+        "ranked": ranked[-1] if ranked and not (risk.outcome or sitting.held_back) else None,
+        "rank_caveat": STARTER_CAVEAT,
+        "skills": _skills(risk),
+        "skills_caveat": SKILLS_CAVEAT,
+    }
+
+
+def _skills(risk: Risk) -> list[dict[str, Any]]:
+    stored = dict(risk.sitting.subtests.values_list("subtest", "counts"))
+    totals: dict[str, Counter[str]] = {}
+    for exercise in EXERCISES:
+        if counts := stored.get(exercise.name):
+            total = totals.setdefault(exercise.skill, Counter())
+            total.update(Counts(*counts)._asdict(), exercises=1)
+    compared = risk.score.details["skills"] if risk.score and risk.outcome else []
+    standings = {skill["name"]: STANDING_NAMES[skill["standing"]] for skill in compared}
+    return [
+        {"name": name, "standing": standings.get(name, ""), **total}
+        for name, total in totals.items()
+    ]

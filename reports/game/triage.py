@@ -1,0 +1,91 @@
+"""A class's games, in the order in which to look at the children."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from psychometrics.calibrations.standing import Standing
+from psychometrics.scores.risk import Risk, risks_of
+from records.consent.models import Consent
+from records.consent.rounds.asking import members_of
+from records.models import Examinee, Group
+from reports.models import FollowUp
+from screening.models import Sitting, TestVersion
+
+TOP_FIFTH = 80
+
+
+@dataclass(frozen=True)
+class Row:
+    """A child with a calibrated `risk`, or a follow-up `rank`, or the `reason` for neither."""
+
+    examinee: Examinee
+    sitting: Sitting | None = None
+    risk: Risk | None = None
+    rank: float | None = None
+    reason: str = ""
+    follow_ups: list[FollowUp] = field(default_factory=list)
+
+    @property
+    def first_in_line(self) -> bool:
+        return self.risk.flagged if self.risk else (self.rank or 0) >= TOP_FIFTH
+
+
+@dataclass(frozen=True)
+class Triage:
+    rows: list[Row]
+
+    @property
+    def scored(self) -> list[Row]:
+        rows = [row for row in self.rows if row.risk]
+        return sorted(rows, key=lambda row: -(row.risk and row.risk.probability or 0))
+
+    @property
+    def ranked(self) -> list[Row]:
+        rows = [row for row in self.rows if row.rank is not None]
+        return sorted(rows, key=lambda row: -(row.rank or 0))
+
+    @property
+    def others(self) -> list[Row]:
+        return sorted((row for row in self.rows if row.reason), key=lambda row: not row.sitting)
+
+    @property
+    def played(self) -> int:
+        return sum(row.sitting is not None for row in self.rows)
+
+    @property
+    def standings(self) -> list[Standing]:
+        found = (row.risk.standing for row in self.rows if row.risk)
+        return list({each.calibration.pk: each for each in found if each}.values())
+
+
+def triage_of(group: Group) -> Triage:
+    """By each child's latest game. A calibration that covers it takes the place of the rank."""
+    from psychometrics.game.starter import follow_up_ranks  # brings in NumPy
+
+    group.check_size()
+    members = list(members_of(group))
+    consenting = [each for each in members if each.consent == Consent.Decision.GIVEN]  # type: ignore[attr-defined]
+    games = Sitting.objects.filter(examinee__in=consenting, test__kind=TestVersion.Kind.GAME)
+    latest = {each.examinee_id: each for each in games.select_related("test").order_by("created_at")}
+    sittings = list(latest.values())
+    risks = risks_of(sittings)
+    referred = FollowUp.objects.filter(referred_to=group).exists()
+    ranks = {} if referred else follow_up_ranks(sittings)
+    follow_ups: dict[UUID, list[FollowUp]] = defaultdict(list)
+    for each in FollowUp.objects.filter(sitting__in=sittings):
+        follow_ups[each.sitting_id].append(each)
+
+    def row_of(examinee: Examinee) -> Row:
+        if (sitting := latest.get(examinee.pk)) is None:
+            missing = "Has not played." if examinee in consenting else "No consent is in force."
+            return Row(examinee, reason=missing)
+        risk, done = risks[sitting.pk], follow_ups[sitting.pk]
+        if risk.outcome:
+            return Row(examinee, sitting, risk, follow_ups=done)
+        if sitting.held_back or risk.awaited:
+            return Row(examinee, sitting, reason=risk.why_none, follow_ups=done)
+        rank, reason = ranks.get(sitting.pk, (None, "A referred group is not ranked."))
+        return Row(examinee, sitting, rank=rank, reason=reason, follow_ups=done)
+
+    return Triage([row_of(examinee) for examinee in members])

@@ -1,0 +1,58 @@
+from dataclasses import replace
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+
+from psychometrics.game.wording import STARTER_CAVEAT
+from records import files
+from records.audit import log as audit
+from records.errors import Refused
+from records.models import Group
+from records.pages.access import MemberRequest, action, page
+from reports.game import following_up
+from reports.game.letters import letters_pdf
+from reports.game.triage import Row, triage_of
+from screening.ratings.blindness import veiled_from
+
+
+@page("cases.read")
+def results(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group = get_object_or_404(Group, pk=pk)
+    triage = triage_of(group)
+    to_rate = veiled_from(request.user).filter(sitting__examinee__groups=group)
+    veiled = set(to_rate.values_list("sitting__examinee", flat=True))
+    hidden = "Hidden while you can still rate this child's battery blind."
+    rows = [
+        Row(row.examinee, row.sitting, reason=hidden) if row.examinee.pk in veiled else row
+        for row in triage.rows
+    ]
+    audit.record(request.user, "case.read", *(row.examinee for row in rows if row.sitting))
+    context = {"group": group, "triage": replace(triage, rows=rows), "caveat": STARTER_CAVEAT}
+    return render(request, "reports/game/results.html", context)
+
+
+@action("sittings.run")
+def letters(request: MemberRequest, pk: UUID) -> HttpResponseBase:
+    group = get_object_or_404(Group, pk=pk)
+    rows = following_up.note_letters(group, _ticked(request), by=request.user)
+    return files.printout(letters_pdf(rows, by=request.user), name=f"letters-{group.reference}.pdf")
+
+
+@action("sittings.run")
+def refer(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group = get_object_or_404(Group, pk=pk)
+    referred = following_up.refer_to_battery(group, _ticked(request), by=request.user)
+    messages.success(request, "The children whom you referred are in this group. Print their cards.")
+    return redirect(referred)
+
+
+def _ticked(request: MemberRequest) -> set[UUID]:
+    try:
+        return set(map(forms.UUIDField().clean, request.POST.getlist("sitting")))
+    except ValidationError:
+        raise Refused("Tick the children in the list.") from None
