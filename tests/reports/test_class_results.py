@@ -1,0 +1,99 @@
+"""From a class's games to whom to look at first."""
+
+import pytest
+
+from records.models import Group
+from reports.game.triage import triage_of
+from reports.models import FollowUp, Report
+from screening.models import Invitation, RatingRequest, Sitting
+from tests.classes import HARD_NAMES, make_class, return_forms
+from tests.visiting import Visitor, pages_of, url
+
+NAMES = (*HARD_NAMES, *(f"Child{letter}" for letter in "abcdefghijklmnop"))
+
+
+@pytest.fixture
+def lesson(clinic, games):
+    """The first child does worst and the second best. The last has not played."""
+    group, children = make_class(clinic, *NAMES)
+    return_forms(clinic, *children)
+    levels = {0: 0.1, 1: 1}
+    sittings = [games.play(child, n, as_well=levels.get(n)) for n, child in enumerate(children[:-1])]
+    return group, children, sittings
+
+
+def test_without_a_calibration_the_class_is_ranked_and_nobody_gets_a_risk(clinic, lesson):
+    group, children, sittings = lesson
+
+    ranked = triage_of(group).ranked
+    page = Visitor(clinic.staff).read("group_results", group)
+
+    assert [ranked[0].examinee, ranked[-1].examinee] == children[:2]
+    assert "a low rank clears nobody" in page
+    assert "Childp Has not played" in page
+    assert "At risk" not in page
+    assert "%" not in page
+
+    Sitting.objects.filter(pk=sittings[0].pk).update(hearing="uncorrected")
+    clinic.withdraw(children[1], "screening")
+    reasons = {row.examinee: row.reason for row in triage_of(group).others}
+    assert "hearing problem" in reasons[children[0]]
+    assert reasons[children[1]] == "No consent is in force."
+
+    clinic.withdraw(children[2], "screening")
+    assert not triage_of(group).ranked
+    assert "needs at least 20 children" in Visitor(clinic.staff).read("group_results", group)
+
+
+def test_a_calibration_takes_the_ranks_place_on_its_own_device(clinic, games, game_model, lesson):
+    group, children, _ = lesson
+    games.play(children[-1], 30, device="desktop")
+
+    games.calibrate(game_model, clinical=False)
+
+    triage = triage_of(group)
+    assert (triage.scored[0].examinee, triage.scored[0].risk.flagged) == (children[0], True)
+    assert [row.examinee for row in triage.others] == children[-1:]
+    assert "For trial use only" in Visitor(clinic.staff).read("group_results", group)
+    assert "No calibration is in use" in Visitor(clinic.staff).read("case", children[-1])
+    assert not Report.objects.exists()
+    assert not RatingRequest.objects.exists()
+
+
+def test_children_are_referred_once_and_their_letters_hold_no_result(clinic, lesson):
+    group, children, sittings = lesson
+    staff, ticked = Visitor(clinic.staff), [each.pk for each in sittings[:6]]
+    children[3].first_language = "es"
+    children[3].save()
+
+    assert "Tick at least one" in staff.send("group_refer", group)
+    for _ in range(2):
+        staff.send("group_refer", group, sitting=ticked[:2])
+    printed = staff.post(url("group_letters", group), {"sitting": ticked})
+
+    referred = Group.objects.get(name="4B: referred")
+    invitations = Invitation.objects.filter(test__kind="battery")
+    assert {each.examinee for each in invitations} == set(referred.examinees.all())
+    assert len(invitations) == 2
+    assert FollowUp.objects.get(sitting=sittings[0], step="referral").rank == 100
+    assert "A referred group is not ranked" in staff.read("group_results", referred)
+    letters = pages_of(b"".join(printed.streaming_content))
+    by_name = {name: letter for letter in letters for name in NAMES if name in letter}
+    assert len(letters) == 6
+    assert "longer set of reading tasks" in by_name["李明"]
+    assert "get in touch" in by_name["<b>x</b>"]
+    assert sum("No es un diagnóstico" in letter for letter in letters) == 1
+    assert not any(word in letter for letter in letters for word in ("rank", "risk", "%"))
+
+
+def test_nothing_follows_for_a_child_who_withdrew_or_has_no_battery(clinic, games, lesson):
+    group, children, sittings = lesson
+    staff = Visitor(clinic.staff)
+    clinic.withdraw(children[0], "screening")
+    games.test.language = "es"
+    games.test.save()
+
+    assert "has changed" in staff.send("group_letters", group, sitting=sittings[0].pk)
+    assert "no battery in the language" in staff.send("group_refer", group, sitting=sittings[1].pk)
+    assert not FollowUp.objects.exists()
+    assert not Invitation.objects.exists()
