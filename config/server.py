@@ -14,11 +14,12 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from config import celery, warming  # noqa: F401  (pages send jobs through this application)
+from eyetracking.engine.formats.limits import MOST_BYTES
 from records.jobs.models import Queue
 
 # Only the second worker calibrates, so scores and PDFs never wait for a calibration.
 WORKER_QUEUES = ([Queue.QUICK], [Queue.HEAVY, Queue.QUICK])
-MAX_REQUEST_BYTES = 300 * 2**20
+MAX_REQUEST_BYTES = MOST_BYTES + 2**16  # a tracker's export is the largest upload
 
 
 def add_arguments(parser: CommandParser) -> None:

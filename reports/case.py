@@ -11,10 +11,9 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from eyetracking.recordings.presenting import case_panel
-from psychometrics.scores.risk import risks_of
-from reports.game.section import game_section
 from psychometrics.models import Calibration
 from psychometrics.scores import scoring
+from psychometrics.scores.risk import risks_of
 from psychometrics.scores.wording import OUTCOME_NAMES
 from records.audit import log as audit
 from records.consent.checks import statuses, withdrawable
@@ -24,6 +23,7 @@ from records.models import Examinee, Member
 from records.pages.access import MemberRequest, page
 from reports.conclusion import Conclusion, conclusion_of
 from reports.document import result_context
+from reports.game.section import game_section
 from reports.models import Report
 from screening.invitations.services import send_invitation
 from screening.models import Invitation, Sitting, TestVersion
@@ -75,7 +75,9 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         "panels": panels,
         "games": games,
         "gaze": case_panel(member, examinee),
-        "voided": Sitting.everything.filter(examinee=examinee, state=Sitting.State.VOID),
+        "voided": Sitting.everything.filter(examinee=examinee, state=Sitting.State.VOID).exclude(
+            test__kind=TestVersion.Kind.GAZE
+        ),
         "step": step,
         "step_is_theirs": step.url and member.may(step.permission),
     }
@@ -157,7 +159,9 @@ def _next_step(
         )
     if panel is None:
         url = reverse("invite", args=[examinee.pk])
-        return Step("There is no sitting of the battery yet.", "Invite to a sitting", url, "sittings.run")
+        return Step(
+            "There is no sitting of the battery yet.", "Invite to a sitting", url, "sittings.run"
+        )
     if panel.get("veiled"):
         url = reverse("rate", args=[panel["sitting"].pk])
         return Step("This sitting waits for a blind rating.", "Rate it", url)

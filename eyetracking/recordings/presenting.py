@@ -7,9 +7,7 @@ from django.template.loader import render_to_string
 from eyetracking import consent
 from eyetracking.engine.measures import MEASURES
 from eyetracking.models import Recording
-from psychometrics.calibrations.standing import standing_of
-from psychometrics.models import Calibration
-from psychometrics.scores.wording import OUTCOME_NAMES
+from psychometrics.scores.risk import risk_of
 from records.models import Examinee, Member
 from screening.models import Sitting
 from screening.ratings import blindness
@@ -57,34 +55,6 @@ def measures_of(recording: Recording) -> list[dict[str, Any]]:
     ]
 
 
-def risk_of(sitting: Sitting) -> dict[str, Any]:
-    """The calibrated probability, with `shortfalls` if it is for trial use; or else `why_none`."""
-    risk: dict[str, Any] = {"probability": None, "outcome": "", "awaited": False}
-    calibration = Calibration.scoring(sitting)
-    if calibration is None:
-        why = "No calibration is in use for this text and tracker, so there is no probability."
-        return risk | {"why_none": why}
-    score = sitting.scores.filter(calibration=calibration).first()
-    if score is None:
-        return risk | {"awaited": True, "why_none": "The recording has not been scored yet."}
-    if score.value is None:
-        return risk | {"why_none": score.note or score.misfit_reason}
-    if sitting.held_back:
-        obstacles = " and ".join(sitting.obstacles)
-        return risk | {"why_none": f"The probability is held back because of {obstacles}."}
-    # A model is never certain, however its arithmetic rounds.
-    shown = "under 1%" if score.value < 0.01 else "over 99%" if score.value > 0.99 else ""
-    return risk | {
-        "probability": score.value,
-        "shown": shown or f"{score.value:.0%}",
-        "outcome": score.range,
-        "outcome_name": OUTCOME_NAMES[score.range],
-        "calibration": calibration.number,
-        "shortfalls": standing_of(calibration).shortfalls,
-        "why_none": "",
-    }
-
-
 def case_panel(member: Member, examinee: Examinee) -> dict[str, Any]:
     """The context of "eyetracking/case_panel.html"."""
     closed, veiled = consent.lacking(examinee), is_veiled(member, examinee)
@@ -104,7 +74,7 @@ def case_panel(member: Member, examinee: Examinee) -> dict[str, Any]:
 
 
 def report_facts(examinee: Examinee) -> dict[str, Any] | None:
-    """The latest usable recording as plain JSON, if there is one and consent holds.
+    """The latest usable recording, if there is one and consent holds.
 
     `places`, `caveat` and `map_svg` are those of its first used trial, and are for the
     professional report alone.
@@ -116,18 +86,10 @@ def report_facts(examinee: Examinee) -> dict[str, Any] | None:
     trials = recording.trials.filter(results__isnull=False)
     drawn = trials.values_list("results__map", flat=True)[0]
     return {
-        "setup": str(recording.sitting.test),
-        "taken_on": recording.taken_on.isoformat(),
-        "rate_hz": recording.results["rate_hz"],
         "lost_share": recording.results["lost_in_use"],
-        "trials_used": recording.results["used"],
         "measures": measures_of(recording),
         "risk": risk_of(recording.sitting),
-        "level": drawn["level"],
-        "places": [
-            {name: place[name] for name in ("text", "line", "first", "second")}
-            for place in drawn["places"]
-        ],
+        "places": drawn["places"],
         "caveat": CAVEAT,
-        "map_svg": str(render_to_string("eyetracking/map.svg", {"map": drawn})),
+        "map_svg": render_to_string("eyetracking/map.svg", {"map": drawn}),
     }

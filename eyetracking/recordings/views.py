@@ -15,6 +15,7 @@ from eyetracking.models import RecordedTrial, Recording, Setup
 from eyetracking.recordings import presenting, services, uploads
 from eyetracking.recordings.forms import MarksForm, ReopeningForm, SetupChoiceForm
 from psychometrics.models import Calibration
+from psychometrics.scores.risk import risk_of
 from psychometrics.scores.scoring import score_batch
 from records.audit import log as audit
 from records.errors import Refused
@@ -66,7 +67,7 @@ def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
         calibration = Calibration.scoring(recording.sitting)
         context |= {
             "job": calibration and jobs.unfinished(score_batch, calibration.pk),
-            "risk": presenting.risk_of(recording.sitting),
+            "risk": risk_of(recording.sitting),
             "measures": presenting.measures_of(recording),
             "trial": _asked_trial(request, recording.trials.filter(results__isnull=False)),
             "caveat": presenting.CAVEAT,

@@ -38,7 +38,7 @@ class Triage:
     @property
     def scored(self) -> list[Row]:
         rows = [row for row in self.rows if row.risk]
-        return sorted(rows, key=lambda row: -(row.risk and row.risk.probability or 0))
+        return sorted(rows, key=lambda row: -((row.risk and row.risk.probability) or 0))
 
     @property
     def ranked(self) -> list[Row]:
@@ -67,7 +67,9 @@ def triage_of(group: Group) -> Triage:
     members = list(members_of(group))
     consenting = [each for each in members if each.consent == Consent.Decision.GIVEN]  # type: ignore[attr-defined]
     games = Sitting.objects.filter(examinee__in=consenting, test__kind=TestVersion.Kind.GAME)
-    latest = {each.examinee_id: each for each in games.select_related("test").order_by("created_at")}
+    latest = {
+        each.examinee_id: each for each in games.select_related("test").order_by("created_at")
+    }
     sittings = list(latest.values())
     risks = risks_of(sittings)
     referred = FollowUp.objects.filter(referred_to=group).exists()

@@ -47,7 +47,9 @@ def letters(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 def refer(request: MemberRequest, pk: UUID) -> HttpResponse:
     group = get_object_or_404(Group, pk=pk)
     referred = following_up.refer_to_battery(group, _ticked(request), by=request.user)
-    messages.success(request, "The children whom you referred are in this group. Print their cards.")
+    messages.success(
+        request, "The children whom you referred are in this group. Print their cards."
+    )
     return redirect(referred)
 
 

@@ -12,12 +12,80 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("records", "0001_initial"),
+        ("records", "0002_guard_audit_log_and_add_cache"),
         ("screening", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="FollowUp",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                (
+                    "step",
+                    models.CharField(
+                        choices=[
+                            ("letter", "Letter printed"),
+                            ("referral", "Referred to the battery"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("rank", models.FloatField(null=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        db_index=False,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.organisation",
+                    ),
+                ),
+                (
+                    "referred_to",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="records.group",
+                    ),
+                ),
+                (
+                    "sitting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="follow_ups",
+                        to="screening.sitting",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "next step",
+                "ordering": ["created_at"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("sitting", "step"), name="one_follow_up_a_step")
+                ],
+            },
+        ),
         migrations.CreateModel(
             name="Report",
             fields=[

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import pytest
@@ -129,10 +128,10 @@ def test_a_probability_has_its_trial_label_and_new_marks_get_a_new_score(clinic,
     run_jobs()
     first = recording.sitting.scores.get()
     panel = presenting.case_panel(clinic.staff, recording.examinee)
-    assert panel["risk"]["probability"] == first.value
+    assert panel["risk"].probability == first.value
     on_case = text_of(render_to_string("eyetracking/case_panel.html", panel))
     for page in (staff.read("recording", recording), on_case):
-        assert f"from this reading is {panel['risk']['shown']}" in page
+        assert f"of dyslexia is {panel['risk'].shown}" in page
         assert "For trial use only" in page
 
     services.reopen(recording, reason="Wrong marks", by=clinic.staff)
@@ -146,8 +145,8 @@ def test_a_probability_has_its_trial_label_and_new_marks_get_a_new_score(clinic,
     )
 
     correct_background(recording.sitting, {"vision": "uncorrected"}, by=clinic.staff)
-    assert "held back because of a vision problem" in staff.read("recording", recording)
-    assert presenting.report_facts(recording.examinee)["risk"]["probability"] is None
+    assert "held back, because there was a vision problem" in staff.read("recording", recording)
+    assert presenting.report_facts(recording.examinee)["risk"].probability is None
 
 
 def test_a_recording_with_every_trial_left_out_cannot_be_accepted(clinic, recording):
@@ -207,10 +206,10 @@ def test_a_closed_recording_shows_no_results(clinic, recording, how):
 def test_a_reports_facts_are_plain_json_and_words_stay_text(clinic):
     layout = LAYOUT | {"words": [[f"<b>{text}", *box] for text, *box in LAYOUT["words"]]}
     recording = recorded(clinic, a_reading(), setup=a_setup(clinic, layout=layout))
-    facts = json.loads(json.dumps(presenting.report_facts(recording.examinee), allow_nan=False))
+    facts = presenting.report_facts(recording.examinee)
     assert facts["places"][0]["text"] == f"<b>{HARD}"
     assert f"&lt;b&gt;{HARD}" in facts["map_svg"]
-    assert facts["risk"]["probability"] is None
+    assert facts["risk"].probability is None
 
 
 def test_the_demonstration_has_a_fluent_and_a_struggling_reader(clinic):

@@ -18,7 +18,9 @@ def lesson(clinic, games):
     group, children = make_class(clinic, *NAMES)
     return_forms(clinic, *children)
     levels = {0: 0.1, 1: 1}
-    sittings = [games.play(child, n, as_well=levels.get(n)) for n, child in enumerate(children[:-1])]
+    sittings = [
+        games.play(child, n, as_well=levels.get(n)) for n, child in enumerate(children[:-1])
+    ]
     return group, children, sittings
 
 
