@@ -7,7 +7,21 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from benchmarks.timings import calibration, factorization, pages, player, score_file, score_person
+from benchmarks.timings import (
+    calibration,
+    factorization,
+    game,
+    gaze_import,
+    gaze_live,
+    gaze_scores,
+    letters,
+    pages,
+    player,
+    roster,
+    score_file,
+    score_person,
+    supports,
+)
 from benchmarks.timings.hardware import describe_hardware
 from benchmarks.timings.measuring import CannotMeasure
 from benchmarks.validation.tables import Table
@@ -17,6 +31,14 @@ SUBJECTS: dict[str, Callable[[], Table]] = {
     "calibration": calibration.table,
     "score-person": score_person.table,
     "score-file": score_file.table,
+    "game": game.table,
+    "roster": roster.table,
+    "gaze-scores": gaze_scores.table,
+    "gaze-import": gaze_import.table,
+    "gaze-live": gaze_live.table,
+    "ranking": supports.ranking_table,
+    "paper-search": supports.search_table,
+    "letters": letters.table,
     "pages": pages.table,
     "player": player.table,
 }

@@ -10,20 +10,32 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.validation import battery_real, battery_sittings, battery_targets
+from benchmarks.validation import (
+    battery_real,
+    battery_sittings,
+    battery_targets,
+    game,
+    gaze,
+    gaze_exports,
+    supports,
+)
 from benchmarks.validation.tables import Table
 
 SECTIONS: dict[str, Callable[[Path], Iterable[Table]]] = {
     "battery-targets": battery_targets.tables,
     "battery-real": battery_real.tables,
     "battery-sittings": battery_sittings.tables,
+    "game": game.tables,
+    "gaze-exports": gaze_exports.tables,
+    "gaze": gaze.tables,
+    "supports": supports.tables,
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Print every table. The exit status is 1 if a target was missed."""
     parser = argparse.ArgumentParser(description="Measure accuracy on held-out people.")
-    parser.add_argument("data", type=Path, help="the folder that holds cohort/ and rhyme/")
+    parser.add_argument("data", type=Path, help="the folder that holds each data set in a folder")
     parser.add_argument("--only", choices=SECTIONS, action="append", help="run just this section")
     options = parser.parse_args(arguments)
     if not options.data.is_dir():

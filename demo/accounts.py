@@ -9,6 +9,8 @@ from records.members.services import add_member
 from records.models import Member
 from records.organisations.services import found_organisation
 from records.organisations.workplace import working_in
+from screening.models import TestVersion
+from screening.versions.publishing import playable_tests
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ ACCOUNTS = (
     Account("staff", "Demo Staff", (Role.STAFF,), "registers people, takes consent"),
     Account("diagnostician", "Demo Diagnostician", (Role.DIAGNOSTICIAN,), "rates and signs"),
     Account("lead", "Demo Lead", (Role.LEAD,), "imports samples, calibrates"),
-    Account("adviser", "Demo Adviser", (Role.ADVISER,), "reads shared reports"),
+    Account("adviser", "Demo Adviser", (Role.ADVISER,), "runs the disability office"),
     Account("admin", "Demo Administrator", (Role.ADMINISTRATOR,), "members, policies, audit log"),
 )
 
@@ -52,3 +54,9 @@ def found_demonstration(password: str | None) -> Member:
 
 def member(key: str) -> Member:
     return Member.objects.get(email=next(each.email for each in ACCOUNTS if each.key == key))
+
+
+def english_test(kind: str) -> TestVersion:
+    """The built-in one, which is the oldest."""
+    tests = reversed(playable_tests(member("lead").organisation))
+    return next(test for test in tests if (test.kind, test.language) == (kind, "en"))

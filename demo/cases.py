@@ -28,6 +28,7 @@ class Case(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     verbal: float = 0.0
     behaviour: str = "honest"
     first_day: bool = False
+    reads_with_difficulty: float | None = None
     details: dict[str, Any] = {}
     outside: tuple[dict[str, Any], ...] = ()
     then: tuple[str, ...] = ()
@@ -72,9 +73,7 @@ def register(key: str, case: Case) -> None:
         )
     if case.profile:
         texts = current_texts()
-        answers = {
-            texts[each]: True for each in (Purpose.SCREENING, Purpose.CALIBRATION, Purpose.SHARING)
-        }
+        answers = {texts[each]: True for each in Purpose if each != Purpose.RESEARCH}
         record_consent(examinee, answers, guardianship=guardianship, child_assented=True, by=staff)
 
 
@@ -96,5 +95,5 @@ def play_out(key: str, case: Case) -> None:
     if "share" in case.then:
         share_with_office(sitting.reports.get(), shared=True, by=member("staff"))
     if "withdraw" in case.then:
-        purposes = [Purpose.SCREENING, Purpose.CALIBRATION, Purpose.SHARING]
+        purposes = [Purpose.SCREENING, Purpose.CALIBRATION, Purpose.EYE_TRACKING, Purpose.SHARING]
         withdraw_consent(examinee, purposes, asked_by="The parent", by=member("staff"))

@@ -3,7 +3,7 @@
 import random
 from datetime import timedelta
 
-from demo.accounts import member
+from demo.accounts import english_test, member
 from demo.simulators.played_game import play
 from records.consent.models import Purpose
 from records.consent.services import record_consent
@@ -13,7 +13,7 @@ from records.groups.services import add_to_group, create_group
 from records.models import Examinee
 from screening.groups.inviting import invite_group
 from screening.player.sittings import Delivered, begin, deliver
-from screening.versions.publishing import built_in_test, package_of
+from screening.versions.publishing import package_of
 
 NAMES = (
     "Aisha Ben Carys Dario Eleni Finn Gita Harvey Ines Jonah Kiri Luca Maya Nico Orla Pavel "
@@ -30,7 +30,7 @@ def seed_class() -> None:
     abilities |= {_register(name, chance): chance.gauss(0, 1) for name in NAMES.split()}
     group = create_group("Class 4 (simulated)", by=staff)
     add_to_group(group, abilities, by=staff)
-    game = built_in_test(staff.organisation, "game", "en")
+    game = english_test("game")
     content = package_of(game.pk).content
     for seed, invitation in enumerate(invite_group(group, game, by=staff)[:-ABSENT]):
         sitting = begin(invitation, device="tablet")

@@ -21,10 +21,9 @@ from psychometrics.samples.services import confirm_sample, expire_sample
 from records.jobs import queueing as jobs
 from records.jobs.models import Queue
 from records.jobs.running import Run, run_all_due
-from records.models import Job, Organisation
+from records.models import Examinee, Job, Organisation
 from records.organisations.workplace import working_in
-from screening.models import Sample, TestVersion
-from screening.versions.publishing import playable_tests
+from screening.models import Sample
 from screening.versions.services import approve_items
 
 PAUSE = timedelta(seconds=0.2)
@@ -53,7 +52,8 @@ def finish_here(organisation: Organisation) -> None:
 )
 def advance(run: Run) -> None:
     stage, guide = run.job.arguments["stage"], accounts.member("all")
-    import_module("demo.sittings")  # slow, so it is done before the write lock is taken
+    for slow in ("sittings", "school", "gaze", "office"):  # before the write lock is taken
+        import_module(f"demo.{slow}")
     with run.finishing():
         if _unfinished().exists():
             jobs.enqueue(advance, guide, stage=stage, wait=PAUSE)
@@ -67,14 +67,10 @@ def _unfinished() -> QuerySet[Job]:
     return Job.objects.filter(due_at__isnull=False).exclude(kind=expire_sample.name)
 
 
-def _battery() -> TestVersion:
-    return playable_tests(accounts.member("lead").organisation)[-1]
-
-
 def _sit(*, first_day: bool) -> None:
     for key, case in cases.CASES.items():
         if case.profile and case.first_day == first_day:
-            import_module("demo.sittings").sit(_battery(), key, case)
+            import_module("demo.sittings").sit(accounts.english_test("battery"), key, case)
 
 
 def _play_out(*, first_day: bool) -> None:
@@ -84,10 +80,11 @@ def _play_out(*, first_day: bool) -> None:
 
 
 def _open_the_clinic() -> None:
-    approve_items(_battery(), seen=len(_battery().items), by=accounts.member("diagnostician"))
+    battery = accounts.english_test("battery")
+    approve_items(battery, seen=len(battery.items), by=accounts.member("diagnostician"))
     _sit(first_day=True)
     _play_out(first_day=True)
-    import_module("demo.sittings").upload_archive(_battery())
+    import_module("demo.sittings").upload_archive(battery)
 
 
 def _confirm() -> None:
@@ -95,13 +92,29 @@ def _confirm() -> None:
 
 
 def _calibrate() -> None:
-    start_calibration(_battery(), {}, by=accounts.member("lead"))
+    start_calibration(accounts.english_test("battery"), {}, by=accounts.member("lead"))
 
 
 def _approve_and_screen() -> None:
-    made_here = Calibration.objects.filter(test=_battery(), origin=Calibration.Origin.CALIBRATED)
+    made_here = Calibration.objects.filter(
+        test=accounts.english_test("battery"), origin=Calibration.Origin.CALIBRATED
+    )
     approve(made_here.earliest("created_at"), clinical=False, by=accounts.member("lead"))
     _sit(first_day=False)
+
+
+def _play_and_read() -> None:
+    import_module("demo.school").seed_class()
+    readers = [
+        (Examinee.objects.get(external_id=key), case.reads_with_difficulty)
+        for key, case in cases.CASES.items()
+        if case.reads_with_difficulty is not None
+    ]
+    import_module("demo.gaze").seed_recordings(readers, by=accounts.member("staff"))
+
+
+def _run_a_term() -> None:
+    import_module("demo.office").seed_office(accounts.member("adviser"))
 
 
 STAGES: tuple[Callable[[], None], ...] = (
@@ -109,5 +122,7 @@ STAGES: tuple[Callable[[], None], ...] = (
     _confirm,
     _calibrate,
     _approve_and_screen,
+    _play_and_read,
     partial(_play_out, first_day=False),
+    _run_a_term,
 )

@@ -3,6 +3,14 @@
 import pytest
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep together in one process the tests that share a fixture."""
+    for item in items:
+        group = "demonstration" if "demonstration" in item.fixturenames else item.location[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture
 def clinic(db, settings):
     """A real organisation with a member for each role. The test runs inside it."""

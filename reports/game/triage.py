@@ -6,10 +6,12 @@ from uuid import UUID
 
 from psychometrics.calibrations.standing import Standing
 from psychometrics.scores.risk import Risk, risks_of
-from records.consent.models import Consent
+from records.consent.checks import consenting
+from records.consent.models import Purpose
 from records.consent.rounds.asking import members_of
 from records.models import Examinee, Group
 from reports.models import FollowUp
+from screening.groups.inviting import AGREED
 from screening.models import Sitting, TestVersion
 
 TOP_FIFTH = 80
@@ -65,8 +67,10 @@ def triage_of(group: Group) -> Triage:
 
     group.check_size()
     members = list(members_of(group))
-    consenting = [each for each in members if each.consent == Consent.Decision.GIVEN]  # type: ignore[attr-defined]
-    games = Sitting.objects.filter(examinee__in=consenting, test__kind=TestVersion.Kind.GAME)
+    agreed = {each for each in members if each.consent in AGREED}  # type: ignore[attr-defined]
+    games = Sitting.objects.filter(
+        consenting(Purpose.SCREENING), examinee__in=agreed, test__kind=TestVersion.Kind.GAME
+    )
     latest = {
         each.examinee_id: each for each in games.select_related("test").order_by("created_at")
     }
@@ -80,7 +84,7 @@ def triage_of(group: Group) -> Triage:
 
     def row_of(examinee: Examinee) -> Row:
         if (sitting := latest.get(examinee.pk)) is None:
-            missing = "Has not played." if examinee in consenting else "No consent is in force."
+            missing = "Has not played." if examinee in agreed else "No consent is in force."
             return Row(examinee, reason=missing)
         risk, done = risks[sitting.pk], follow_ups[sitting.pk]
         if risk.outcome:

@@ -5,10 +5,8 @@ from datetime import timedelta
 from itertools import zip_longest
 from pathlib import Path
 
-from django.conf import settings
 from django.db import transaction
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils import timezone, translation
 
 from records.audit import log as audit
@@ -20,7 +18,7 @@ from records.members.roles import require
 from records.models import Member
 from records.pdf import render_pdf
 from screening.groups.inviting import consent_obstacle
-from screening.invitations.services import LASTS, SITTING_LINK
+from screening.invitations.services import LASTS, SITTING_LINK, code_page
 from screening.models import GroupInvitation, Invitation
 
 WORDS = tomllib.loads(Path(__file__).with_name("cards.toml").read_text("utf-8"))
@@ -69,7 +67,7 @@ def cards_pdf(whole: GroupInvitation, cards: list[tuple[Invitation, str]]) -> by
         "pairs": zip_longest(cards[::2], cards[1::2]),
         "language": language,
         "words": WORDS[language],
-        "address": settings.PUBLIC_URL + reverse("start"),
+        "address": code_page(whole.test),
     }
     with translation.override(language):  # for the names of months
         html = render_to_string("screening/groups/cards_pdf.html", context)

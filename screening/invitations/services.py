@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from records import mail
@@ -108,6 +109,12 @@ def cancel(invitation: Invitation, *, by: Member) -> None:
 def close(invitation: Invitation) -> None:
     Invitation.objects.filter(pk=invitation.pk).update(is_open=False)
     links.close(SITTING_LINK, invitation.pk)
+
+
+def code_page(test: TestVersion) -> str:
+    """Where a code is typed. That page knows no test yet, so its address has the language."""
+    query = None if test.language == "en" else {"lang": test.language}
+    return settings.PUBLIC_URL + reverse("start", query=query)
 
 
 def takes(test: TestVersion, form: str, age: int) -> bool:

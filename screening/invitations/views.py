@@ -3,11 +3,9 @@
 from uuid import UUID
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from records.consent.checks import allows
@@ -82,7 +80,7 @@ def hand_over(
         "ways": ways,
         "group": group,
         "invitation": ways.invitation,
-        "start": settings.PUBLIC_URL + reverse("start"),
+        "start": services.code_page(ways.invitation.test),
         "asks_consent": not allows(ways.invitation.examinee, Purpose.SCREENING),
     }
     return render(request, "screening/ways_in.html", context)

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 
 import pytest
@@ -6,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import Visitor
 from tests.installation.fixtures import clean_logs, gate, installation, served  # noqa: F401
-from tests.installation.harness import PATIENCE
+from tests.installation.harness import PATIENCE, Installation
 
 # The headless shell does the same work in under half the time.
 CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -36,6 +37,15 @@ def browser():
         )
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def demonstration(tmp_path_factory):
+    """Seeded once, since that is slow: the tests that use it all go to one process."""
+    with Installation(tmp_path_factory.mktemp("demonstration")) as site:
+        site.greeting = site.start(command="demo")
+        site.password = re.search(r"password\s+(\S+)", site.greeting)[1]
+        yield site
 
 
 @pytest.fixture

@@ -5,17 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import steps
-from tests.installation.harness import Installation
 
 pytestmark = pytest.mark.installation
-
-
-@pytest.fixture(scope="module")
-def demonstration(tmp_path_factory):
-    with Installation(tmp_path_factory.mktemp("demonstration")) as site:
-        site.greeting = site.start(command="demo")
-        site.password = re.search(r"password\s+(\S+)", site.greeting)[1]
-        yield site
 
 
 def test_each_printed_account_signs_in(demonstration, visit):
@@ -28,7 +19,34 @@ def test_each_printed_account_signs_in(demonstration, visit):
         expect(visitor.page.get_by_role("banner")).to_contain_text("Demonstration, simulated data")
 
 
-def test_the_cases_play_out_and_every_menu_page_is_accessible(demonstration, visit):
+def test_each_case_comes_to_what_its_name_says(demonstration):
+    demonstration.finish_jobs()
+    demonstration.run("""
+        from demo import accounts
+        from psychometrics.calibrations.standing import standing_of
+        from reports.conclusion import conclusion_of
+        from screening.ratings.queue import open_to
+        def case(key):
+            return Sitting.objects.get(examinee__external_id=key, test__kind="battery")
+        def findings(key):
+            return conclusion_of(case(key)).findings
+    """)
+    run = demonstration.run
+
+    assert run("findings('low-risk').range") in ("very_low", "low")
+    assert run("findings('high-risk').range") in ("high", "very_high")
+    assert run("findings('stealth').stealth")
+    assert run("findings('misfit').misfit")
+    assert run("findings('held-back').held_back")
+    assert run("case('first-day').reports.get().content['basis']") == "rating"
+    assert run("open_to(accounts.member('all')).filter(sitting=case('to-rate-child')).exists()")
+    assert run("[standing_of(each).eligible for each in Calibration.objects.all()]") == [False]
+    signed = run("case('high-risk').reports.get(state='signed').html")
+    for words in ("simulated data", "made from simulated people", "Eye tracking", "Visual search"):
+        assert words in signed
+
+
+def test_every_menu_page_is_accessible(demonstration, visit):
     demonstration.finish_jobs()
     guide = visit(demonstration).sign_in("all@demo.example", demonstration.password)
 

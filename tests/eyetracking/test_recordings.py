@@ -49,7 +49,11 @@ def use_a_small_calibration(clinic, setup, monkeypatch):
         number=1,
         state="approved",
         stored_provenance=origin.stored(),
-        summary={"sample": sample, "held_out": {"auc": 0.9}},
+        summary={
+            "sample": sample,
+            "held_out": {"auc": 0.9, "sensitivity": 0.8, "specificity": 0.8},
+            "threshold": {"value": 0.5},
+        },
         made_by=clinic.lead,
     )
 

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from demo.simulators import game
+from psychometrics.calibrations.approval import approve
 from psychometrics.calibrations.making import import_model
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.engine.game import ensemble, paper
 from psychometrics.engine.model_file import dump
 from psychometrics.methods import method_named
+from screening.versions.services import approve_items
 from tests.psychometrics.game.players import played_game, sit_game
 from tests.visiting import run_jobs
 
@@ -21,8 +25,7 @@ def game_model(tmp_path_factory):
         patch.setattr(ensemble, "EXTRA_TREES", 4)
         patch.setattr(ensemble, "BOOSTED_TREES", 4)
         patch.setattr(paper, "TREES", 4)
-        fitted = method_named("game").fit_files({"table": table}, origin, lambda *step: None)
-    return dump(fitted)
+        return method_named("game").fit_files({"table": table}, origin, lambda *step: None)
 
 
 class Games:
@@ -38,10 +41,8 @@ class Games:
         return sit_game(self.test, examinee, self.typical, child, **options)
 
     def calibrate(self, model, *, clinical):
-        from psychometrics.calibrations.approval import approve
-        from screening.versions.services import approve_items
-
-        calibration = import_model(model, by=self.clinic.lead)
+        made_here = replace(model, provenance=model.provenance | {"items": self.test.items})
+        calibration = import_model(dump(made_here), by=self.clinic.lead)
         approve_items(self.test, seen=len(self.test.items), by=self.clinic.diagnostician)
         approve(calibration, clinical=clinical, by=self.clinic.lead)
         run_jobs()

@@ -16,7 +16,9 @@ NAMES = (*HARD_NAMES, *(f"Child{letter}" for letter in "abcdefghijklmnop"))
 def lesson(clinic, games):
     """The first child does worst and the second best. The last has not played."""
     group, children = make_class(clinic, *NAMES)
-    return_forms(clinic, *children)
+    for child in children[:-1]:
+        clinic.consent(child, {"screening": True})
+    return_forms(clinic, children[-1])
     levels = {0: 0.1, 1: 1}
     sittings = [
         games.play(child, n, as_well=levels.get(n)) for n, child in enumerate(children[:-1])
@@ -49,6 +51,7 @@ def test_without_a_calibration_the_class_is_ranked_and_nobody_gets_a_risk(clinic
 
 def test_a_calibration_takes_the_ranks_place_on_its_own_device(clinic, games, game_model, lesson):
     group, children, _ = lesson
+    clinic.consent(children[-1], {"screening": True})
     games.play(children[-1], 30, device="desktop")
 
     games.calibrate(game_model, clinical=False)
