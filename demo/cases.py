@@ -79,7 +79,7 @@ def register(key: str, case: Case) -> None:
 
 def play_out(key: str, case: Case) -> None:
     examinee, diagnostician = Examinee.objects.get(external_id=key), member("diagnostician")
-    sitting = examinee.sittings.get()
+    sitting = examinee.sittings.get(test__kind="battery")
     if "queue" in case.then:
         queue_sittings([sitting], share=100)
         return

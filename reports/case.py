@@ -68,6 +68,7 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         "consents": consents,
         "may_withdraw": bool(withdrawable(examinee)),
         "guardianships": examinee.guardianships.select_related("guardian"),
+        "groups": examinee.groups.all(),
         "outside_scores": examinee.outside_scores.all(),
         "diagnoses": examinee.diagnoses.order_by("-created_at"),
         "blind": any(panel.get("veiled") for panel in panels),

@@ -51,6 +51,7 @@ def test_a_class_goes_from_its_roster_to_its_results(served, visit, tmp_path):
     served.run(PLAY_ON, weak=ZOE, away=MING)
     steps.sees_live(staff, ZOE, "Finished")
 
+    staff.menu("Groups")
     staff.follow("4B")
     staff.follow("See the results")
     staff.sees("20 of 23 have played")
