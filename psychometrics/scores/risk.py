@@ -28,7 +28,7 @@ class Risk:
             return f"The result is held back, because there was {obstacles}."
         if self.standing is None:
             equipment = "tracker" if self.sitting.test.kind == "gaze" else "kind of device"
-            return f"No calibration is in use for this test and {equipment}, so it gives no risk."
+            return f"No calibration is in use for this test and {equipment} to estimate a risk."
         if self.score is None:
             return "It is being scored."
         return self.score.note or self.score.misfit_reason

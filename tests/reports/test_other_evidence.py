@@ -55,7 +55,7 @@ def test_gaze_leaves_a_draft_with_its_consent_and_a_signed_report_stays(clinic):
     signed, drafted = rated(clinic, child, 8), rated(clinic, child, 8)
     clinic.sign(signed)
     assert f"1: {HARD}" in draft_of(drafted)
-    assert "so it gives no risk" in draft_of(drafted)
+    assert "No calibration is in use" in draft_of(drafted)
 
     clinic.withdraw(child, "eye_tracking")
 
