@@ -1,7 +1,7 @@
 """Totals for a yearly report, which can be published: small groups of students are hidden."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from statistics import mean, median
@@ -44,7 +44,8 @@ def totals_for(terms: list[Term]) -> list[Section]:
     latest = {row[0]: row[1:] for row in plans.values_list("student", "student__need", "status")}
     if len(latest) < FEWEST:
         return []
-    needs, decisions = (Counter(column) for column in zip(*latest.values(), strict=True))
+    needs = Counter(need for need, _ in latest.values())
+    decisions = Counter(status for _, status in latest.values())
     granted = Grant.objects.filter(plan__in=plans).values_list("accommodation__name_en")
     counted = granted.annotate(n=Count("plan__student", distinct=True)).order_by()
     return [
@@ -70,7 +71,7 @@ def _work(terms: list[Term]) -> dict[str, object]:
     waits = [(who, max((at - on).days, 0)) for who, on, at in letters if on and at]
     seats = list(ExportedSeat.objects.filter(exam__term__in=terms).values_list("student"))
 
-    def students(rows: list[tuple[object, ...]]) -> int:
+    def students(rows: Sequence[tuple[object, ...]]) -> int:
         return len({row[0] for row in rows})
 
     days = f"{median(days for _, days in waits):g}" if waits else ""

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from recommendations.office import views as office
 from recommendations.office.catalogue import views as catalogue
@@ -39,7 +39,7 @@ _instructor = [
     path("link/", letters.copy_link, name="office_instructor_link"),
     path("pdf/", letters.hand_over_pdf, name="office_instructor_pdf"),
 ]
-_office = [
+_office: list[URLPattern | URLResolver] = [
     path("queue/", office.home, name="office"),
     path("queue/students/", office.pile, name="office_pile"),
     path("totals/", office.yearly_totals, name="office_totals"),

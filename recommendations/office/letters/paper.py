@@ -55,7 +55,8 @@ def letter_context(letters: Sequence[Letter]) -> dict[str, Any]:
 
 def printable(letters: Sequence[Letter], *, in_browser: bool = False) -> str:
     """A page a letter, and a page for each instructor's withdrawals."""
-    context = letter_context(letters) | {"in_browser": in_browser}
+    context = letter_context(letters)
+    context["in_browser"] = in_browser
     with speaking(context["language"]):
         return render_to_string("recommendations/office/letters/printed.html", context)
 

@@ -74,7 +74,7 @@ class PlanForm(forms.Form):
         self.feedback = dict(rated.values_list("accommodation", "rating"))
         held = {g.accommodation.code: g for g in latest.grants.all()} if latest else {}
         if latest and latest.term == term:
-            self.initial |= {name: getattr(latest, name) for name in self.base_fields}
+            self.initial = {name: getattr(latest, name) for name in self.base_fields}
         else:
             held = {code: grant for code, grant in held.items() if grant.accommodation.is_offered}
             self.initial["until"] = term.ends_on

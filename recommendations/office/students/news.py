@@ -30,8 +30,9 @@ def awaiting_news() -> QuerySet[Student]:
 
 def unreached() -> QuerySet[Student]:
     """Those with news that no e-mail will bring."""
-    by_email = mailing.reachable(awaiting_news()).values("pk") if settings.SENDS_EMAIL else []
-    return awaiting_news().exclude(pk__in=by_email)
+    waiting = awaiting_news()
+    by_email = mailing.reachable(waiting) if settings.SENDS_EMAIL else waiting.none()
+    return waiting.exclude(pk__in=by_email)
 
 
 @transaction.atomic
