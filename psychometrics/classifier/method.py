@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from psychometrics.classifier import floors
 from psychometrics.classifier.forms import ThresholdForm
-from psychometrics.classifier.results import RANGES, add_threshold_arguments
+from psychometrics.classifier.results import RANGES
 from psychometrics.methods import Check, Headline, Method
 
 
@@ -18,7 +18,10 @@ class Classifier(Method):
     ranges = RANGES
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_threshold_arguments(parser)
+        parser.add_argument(
+            "--sensitivity", type=float, help="a target such as 0.9 (equal error rates)"
+        )
+        parser.add_argument("--prevalence", type=float, help="for predictive values (0.1)")
 
     def summary(self, evidence: dict[str, Any]) -> dict[str, Any]:
         return floors.summary(evidence)
