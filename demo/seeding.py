@@ -18,6 +18,7 @@ from psychometrics.calibrations.approval import approve
 from psychometrics.calibrations.making import start_calibration
 from psychometrics.models import Calibration
 from psychometrics.samples.services import confirm_sample, expire_sample
+from recommendations.office.rounds import morning_round
 from records.jobs import queueing as jobs
 from records.jobs.models import Queue
 from records.jobs.running import Run, run_all_due
@@ -64,7 +65,9 @@ def advance(run: Run) -> None:
 
 
 def _unfinished() -> QuerySet[Job]:
-    return Job.objects.filter(due_at__isnull=False).exclude(kind=expire_sample.name)
+    """Leaves out what is put off for hours, such as clearing an upload or the morning's mail."""
+    routine = (expire_sample.name, morning_round.name)
+    return Job.objects.filter(due_at__isnull=False).exclude(kind__in=routine)
 
 
 def _sit(*, first_day: bool) -> None:
