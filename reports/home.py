@@ -9,6 +9,7 @@ from django.shortcuts import render
 
 from psychometrics.models import Calibration
 from psychometrics.scores import misfit
+from recommendations.office.queue import piles
 from records.jobs.kinds import KINDS
 from records.jobs.models import Queue
 from records.models import Job, Member
@@ -61,6 +62,7 @@ def home(request: MemberRequest) -> HttpResponse:
         context["uploads"] = Sample.objects.filter(confirmed_at=None).exclude(responses_file="")
         context["has_tests"] = TestVersion.objects.exists()
     if member.may("office.read"):
+        context["undecided"] = Glimpse.of(piles()["undecided"].students, shown=0)
         context["shared"] = Glimpse.of(queues.shared_with_office())
     if member.may("organisation.manage"):
         context["member_count"] = member.organisation.members.filter(is_active=True).count()

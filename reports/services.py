@@ -8,7 +8,7 @@ from django.utils import timezone
 from recommendations.office.students.referrals import refer, withdraw_referrals
 from records import files
 from records.audit import log as audit
-from records.consent.checks import require_consent
+from records.consent.checks import allows, require_consent
 from records.consent.models import Purpose
 from records.errors import Refused
 from records.jobs import queueing as jobs
@@ -50,13 +50,15 @@ def sign_report(report: Report, *, seen: str, comment: str | None = None, by: Me
     was_shared = earlier.exclude(shared_at=None).exists()
     earlier.update(state=Report.State.SUPERSEDED, shared_at=None)
     report.state, report.signed_by, report.signed_at = Report.State.SIGNED, by, timezone.now()
-    report.shared_at = report.signed_at if was_shared else None
     report.comment = report.comment if comment is None else comment
     report.html, report.content = compose(report, conclusion).html, frozen_content(conclusion)
     files.drop(report.pdf)
     report.pdf_digest = ""
     report.save()
     audit.record(by, "report.signed", report)
+    if was_shared:
+        share_with_office(report, shared=allows(report.examinee, Purpose.SHARING), by=by)
+        report.refresh_from_db(fields=["shared_at"])
     jobs.enqueue(render_report, report)
     return report
 

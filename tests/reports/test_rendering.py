@@ -6,10 +6,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
-from tests.access_table import MEMBERS, TABLE
 
 from records.pdf import render_pdf
 from reports.services import share_with_office
+from tests.access.rows import MEMBERS
+from tests.access.table import TABLE
 from tests.visiting import Visitor, pages_of, run_jobs, url
 
 NAMES = ["Zoë O'Neil-Nuñez", "李明", "محمد", "अनु", "<b>x</b>", "=1+1"]

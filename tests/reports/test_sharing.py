@@ -6,7 +6,7 @@ from django.utils import timezone
 from recommendations.models import Referral, Student
 from recommendations.office.students.referrals import referrals_in_force
 from records.errors import Refused
-from reports.services import share_with_office
+from reports.services import share_with_office, start_correction
 from screening.sittings.services import void_sitting
 from tests.visiting import Visitor, url
 
@@ -64,6 +64,16 @@ def test_sharing_refers_once_with_the_accommodations_and_their_values(clinic):
     referral = Referral.objects.get()
     assert referral.student.name == "Ottilie Quarrington"
     assert {"extra-time": 25} in [each["amounts"] for each in referral.accommodations]
+
+
+def test_a_corrected_report_replaces_what_the_office_was_given(clinic):
+    first = clinic.signed_report()
+    share_with_office(first, shared=True, by=clinic.staff)
+    clinic.rate(first.sitting, 1)
+    start_correction(first, by=clinic.diagnostician)
+
+    assert office_sees(clinic, clinic.sign(first.sitting))
+    assert Referral.objects.get().accommodations == []
 
 
 @pytest.mark.parametrize("ending", ["unshared", "withdrawn", "voided"])
