@@ -1,6 +1,8 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
+from eyetracking.colour import gaze_views as colour_gaze
+from eyetracking.colour import views as colour
 from eyetracking.live import views as live
 from eyetracking.live.api import Samples
 from eyetracking.recordings import upload_views as uploads
@@ -33,4 +35,9 @@ urlpatterns = [
     path(f"{SETUP}text/", setups.text, name="gaze_setup_text"),
     path(f"{SETUP}words/", setups.word_boxes, name="gaze_setup_words"),
     path(f"{SETUP}show/", setups.show, name="gaze_setup_show"),
+    path("colour/<uuid:pk>/", colour.sitting_page, name="colour_sitting"),
+    path("groups/<uuid:pk>/colour/", colour.group_page, name="colour_group"),
+    path("examinees/<uuid:pk>/gaze/live/colour/", colour_gaze.start, name="colour_live"),
+    path(f"{RECORDING}colour/", colour_gaze.check, name="colour_gaze"),
+    path(f"{RECORDING}colour/use/", colour_gaze.use, name="colour_gaze_use"),
 ]

@@ -29,13 +29,14 @@ State = Recording.State
 
 
 @transaction.atomic
-def start(examinee: Examinee, setup: Setup, *, by: Member) -> Recording:
+def start(examinee: Examinee, setup: Setup | None, *, by: Member) -> Recording:
+    """Without a set-up, it is for the colour task."""
     require(by, "gaze.record", setup)
     recording = new_recording(examinee, State.LIVE, by=by)
     consent.require(examinee)
     if examinee.recordings.filter(state=State.LIVE).exists():
         raise Refused("This examinee has a live recording already. Finish or discard it first.")
-    recording.setup = setup
+    recording.setup, recording.for_colour = setup, setup is None
     recording.save()
     LiveFeed.objects.create(organisation=by.organisation, recording=recording)
     audit.record(by, "recording.begun", recording)

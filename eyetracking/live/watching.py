@@ -16,7 +16,7 @@ MOST_SECONDS, MOST_BATCHES = 120, 2400
 def view_of(feed: LiveFeed) -> dict[str, Any]:
     """The scores of the trial in hand, with its curves and places."""
     setup = feed.recording.setup
-    if not (setup and feed.running and feed.source and feed.last_second is not None):
+    if not (feed.running and feed.source and feed.last_second is not None):
         return {}
     running = Running(**feed.running)
     first_batch = max(running.first_batch, feed.batch_count - MOST_BATCHES)
@@ -30,7 +30,8 @@ def view_of(feed: LiveFeed) -> dict[str, Any]:
     start = rows[0][1] if recent else running.first_second
     earlier = (running.first - found.totals[0], running.second - found.totals[1])
     _, x, y = unpacked(latest.reverse().values_list("samples", flat=True)[:1], 3)
-    canvas = maps.canvas_for(feed.layout or setup.layout, feed.source["units"], found.x, found.y)
+    layout = feed.layout or (setup.layout if setup else None)
+    canvas = maps.canvas_for(layout, feed.source["units"], found.x, found.y)
     seen = ~np.isnan(x)
     seconds = feed.last_second - running.first_second
     rate = (running.samples - 1) / seconds if seconds else None
@@ -38,7 +39,7 @@ def view_of(feed: LiveFeed) -> dict[str, Any]:
         "seconds": seconds,
         "rate_hz": rate,
         "lost_share": running.lost / running.samples,
-        "mismatch": seconds > 3 and setup.mismatch(feed.source["format"], rate or 0),
+        "mismatch": seconds > 3 and setup and setup.mismatch(feed.source["format"], rate or 0),
         "recent": recent,
         "eye": next(reversed(canvas.drawn(x[seen], y[seen])), None),
         "map": maps.gaze_map(canvas, found, [], coarse=is_coarse(feed.source["format"])),

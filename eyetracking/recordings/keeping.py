@@ -74,7 +74,7 @@ def subject_of(run: Run) -> Recording | None:
 @transaction.atomic
 def erase_unaccepted(examinee: Examinee) -> None:
     lock_case(examinee)
-    for recording in examinee.recordings.filter(sitting=None):
+    for recording in examinee.recordings.filter(sitting=None).exclude(state=Recording.State.COLOUR):
         erase(recording, by=None)
 
 

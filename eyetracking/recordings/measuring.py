@@ -52,6 +52,11 @@ def _fill(row: RecordedTrial, found: TrialAnalysis, gaze: Gaze) -> None:
     }
     if found.reason:
         return
+    row.quality["scores"] = {
+        f"score_{number}_{rate}hz": total
+        for rate, increments in found.increments.items()
+        for number, total in enumerate(increments.totals, 1)
+    }
     fixations, grew = found.fixations, found.while_reading()
     seen = fixations if fixations.x.size else grew
     setup = row.recording.setup

@@ -26,12 +26,19 @@ class Recording(Record):
         REFUSED = "refused", "Could not be read"
         PREVIEW = "preview", "To check"
         ACCEPTED = "accepted", "Accepted"
+        COLOUR = "colour", "With the colour task"
 
     examinee = models.ForeignKey(Examinee, on_delete=models.CASCADE, related_name="recordings")
     setup = models.ForeignKey(Setup, on_delete=models.PROTECT, null=True, related_name="+")
     sitting = models.OneToOneField(
         Sitting, on_delete=models.CASCADE, null=True, related_name="recording"
     )
+    # Gaze from the colour task has no set-up and is no sitting itself, so nothing scores it.
+    for_colour = models.BooleanField(default=False)
+    colour_sitting = models.ForeignKey(
+        Sitting, on_delete=models.CASCADE, null=True, related_name="colour_recordings"
+    )
+    alignment = models.JSONField(null=True)  # see `eyetracking.colour.lining_up`
     state = models.CharField(max_length=10, choices=State)
     taken_on = models.DateField()
     recorded_by = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
@@ -66,7 +73,14 @@ class Recording(Record):
         return self.state == self.State.ACCEPTED and not self.usable
 
     def gaze(self) -> "Gaze":
-        """Every sample. The start and end marks are in `trials`."""
+        """The samples by trial. The start and end marks are in `trials`."""
+        from eyetracking.engine.colour.timeline import cut
+
+        gaze, lined = self.samples(), self.alignment
+        return cut(gaze, lined["clocks"], lined["spans"]) if lined else gaze
+
+    def samples(self) -> "Gaze":
+        """Every sample, as it was read or received."""
         from eyetracking.recordings.arrays import unpacked
 
         with self.samples_file.storage.open(self.samples_file.name or "") as file:

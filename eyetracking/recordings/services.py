@@ -80,6 +80,8 @@ def hold(recording: Recording, *states: str, by: Member) -> None:
 def accept(recording: Recording, setup: Setup, *, by: Member) -> None:
     hold(recording, State.PREVIEW, by=by)
     require(by, "gaze.record", setup)
+    if recording.for_colour:
+        raise Refused("This gaze is from the colour task, so it belongs to no set-up's text.")
     if not recording.measured:
         raise Refused("The recording is being measured again. Wait a moment.")
     if not recording.results["used"]:

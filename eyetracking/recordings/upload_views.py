@@ -31,16 +31,16 @@ def upload(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @csrf_protect
 def _upload_form(request: MemberRequest, examinee: Examinee) -> HttpResponse:
-    today = request.user.organisation.today()
+    today, for_colour = request.user.organisation.today(), "colour" in request.GET
     return FormPage(
-        f"Upload a recording of {examinee}",
+        f"Upload {'gaze from the colour task' if for_colour else 'a recording'} of {examinee}",
         "Check the file",
         lead="Upload the export as it is. You will see its quality before it is used.",
         template="eyetracking/upload.html",
     ).respond(
         request,
         UploadForm(request.POST or None, request.FILES or None, initial={"taken_on": today}),
-        lambda values: uploads.upload_recording(examinee, **values, by=request.user),
+        lambda values: uploads.upload_recording(examinee, **values, for_colour=for_colour, by=request.user),
         context={"back": reverse("case", args=[examinee.pk])},
     )
 

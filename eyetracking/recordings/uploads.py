@@ -22,10 +22,15 @@ State = Recording.State
 
 
 def upload_recording(
-    examinee: Examinee, file: "File[Any]", *, taken_on: date | None = None, by: Member
+    examinee: Examinee,
+    file: "File[Any]",
+    *,
+    taken_on: date | None = None,
+    for_colour: bool = False,
+    by: Member,
 ) -> Recording:
     recording = new_recording(examinee, State.READING, taken_on=taken_on, by=by)
-    recording.upload_name = (file.name or "")[:255]
+    recording.upload_name, recording.for_colour = (file.name or "")[:255], for_colour
     with keeping.storing(recording.upload, file), transaction.atomic():
         consent.require(examinee)
         recording.save()
@@ -43,6 +48,7 @@ def choose_columns(recording: Recording, columns: dict[str, Any], *, by: Member)
     files.drop(recording.samples_file)
     recording.trials.all().delete()
     recording.state, recording.columns, recording.fault = State.READING, columns, ""
+    recording.alignment = None
     recording.revision += 1
     recording.save()
     audit.record(by, "recording.reread", recording)

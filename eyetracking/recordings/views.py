@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from eyetracking import consent
+from eyetracking.colour.lining_up import place_passages
 from eyetracking.live.services import gather_batches
 from eyetracking.models import RecordedTrial, Recording, Setup
 from eyetracking.recordings import presenting, services, uploads
@@ -26,7 +27,7 @@ from records.pages.paging import page_of
 from screening.ratings import blindness
 
 State = Recording.State
-JOBS = (uploads.read_upload, gather_batches, services.measure_recording)
+JOBS = (uploads.read_upload, gather_batches, place_passages, services.measure_recording)
 
 
 def open_recording(request: MemberRequest, pk: UUID, *, logged: bool = True) -> Recording:
@@ -57,6 +58,8 @@ def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
         return redirect(f"recording_{recording.state}", pk)
     if recording.state in (State.READING, State.REFUSED) or not recording.measured:
         return render(request, "eyetracking/waiting.html", context)
+    if recording.for_colour:
+        return redirect("colour_gaze", pk)
     trials = recording.trials.only("recording", "number", "name", "seconds", "quality")
     context["trials"] = page_of(request, trials)
     if recording.state == State.PREVIEW:
@@ -83,6 +86,7 @@ def _preview(request: MemberRequest, recording: Recording, context: dict[str, An
     used = recording.trials.filter(results__isnull=False) if recording.results["used"] else None
     context |= {
         "fitting": fitting,
+        "took_colour": recording.examinee.sittings.filter(test__kind="colour").exists(),
         "mismatch": recording.setup and recording.setup.mismatch(recording.format, rate),
         "trial": _asked_trial(request, recording.trials.all(), usual=used),
     }

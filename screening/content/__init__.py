@@ -3,7 +3,7 @@
 from screening.content.archive import unpack
 from screening.content.checks import faults
 from screening.content.errors import ContentError
-from screening.content.items import Choice, Find, Item, Round, Typed
+from screening.content.items import Choice, Find, Item, Read, Round, Typed
 from screening.content.loading import built_in_folders, load
 from screening.content.structure import Content, Form, Part, Section
 
@@ -15,6 +15,7 @@ __all__ = [
     "Form",
     "Item",
     "Part",
+    "Read",
     "Round",
     "Section",
     "Typed",

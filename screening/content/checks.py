@@ -9,9 +9,10 @@ from msgspec import structs
 
 from screening.content import mp3
 from screening.content.exercises import EXERCISES
-from screening.content.items import Choice, Item, Puzzle, Round, Typed
+from screening.content.items import Choice, Item, Puzzle, Read, Round, Typed
 from screening.content.loading import OUTLINE
 from screening.content.media import clip_file
+from screening.content.passages import colour_faults
 from screening.content.pictures import picture_fault
 from screening.content.structure import Content, Part, Section
 
@@ -28,7 +29,8 @@ def faults(content: Content, folder: Path) -> list[str]:
     forms = [form.name for form in content.forms]
     for section in content.sections:
         found += [f"{section.name}.toml, {fault}" for fault in _section_faults(section, forms)]
-    found += _game_faults(content) if content.test == "game" else _grading_faults(content)
+    own = {"battery": _grading_faults, "game": _game_faults, "colour": colour_faults}
+    found += [*own[content.test](content), *_type_faults(content)]
     found += _media_faults(content, folder)
     return [fault if fault.endswith('."') else f"{fault}." for fault in found]
 
@@ -76,6 +78,13 @@ def _section_faults(section: Section, forms: list[str]) -> Iterator[str]:
         for form in forms:
             for fault in _balance_faults(part.items_in(form)):
                 yield f'part {number}: in the form "{form}", {fault}'
+
+
+def _type_faults(content: Content) -> Iterator[str]:
+    for name, item in content.columns().items():
+        if isinstance(item, Read) != (content.test == "colour"):
+            where = name.replace(".", ".toml, item ")
+            yield f"{where}: a colour task has only `read` items, and no other test has any"
 
 
 def _grading_faults(content: Content) -> Iterator[str]:
@@ -127,8 +136,8 @@ def _role_faults(part: Part, forms: list[str]) -> Iterator[str]:
 
 def _balance_faults(items: Iterable[Item]) -> Iterator[str]:
     """Tapping one place again and again must earn no more than chance."""
-    choices = [item for item in items if isinstance(item, Choice)]
-    places = [item.right_response() + 1 for item in choices]
+    choices = [item for item in items if isinstance(item, Choice | Read)]
+    places = [item.options.index(item.answer) + 1 for item in choices]
     for place, run in groupby(places):
         if (length := len(list(run))) > LONGEST_RUN:
             yield f"option {place} is the answer {length} times running"

@@ -5,7 +5,7 @@ from math import inf
 from pathlib import Path
 
 from screening.content import mp3
-from screening.content.items import Choice, Find, Item, Puzzle, Round, Typed, Write
+from screening.content.items import Choice, Find, Item, Puzzle, Read, Round, Typed, Write
 from screening.content.items.base import GAP_MS
 from screening.content.items.write import SHOWN_MS
 from screening.content.media import clip_file
@@ -81,6 +81,9 @@ def _answering(item: Item) -> float:
     if isinstance(item, Puzzle):
         looking = SHOWN_MS / 1000 if isinstance(item, Write) and item.show else 0
         return looking + 2 * SECONDS_TO_CHOOSE + len(item.solution()) * SECONDS_A_KEY
+    if isinstance(item, Read):
+        words = " ".join([item.text, item.ask, *item.options]).split()
+        return SECONDS_OF_FIXATION + 2 * SECONDS_TO_CHOOSE + len(words) * SECONDS_A_WORD_READ
     if isinstance(item, Find):
         return SECONDS_TO_CHOOSE + len(item.cells) * SECONDS_A_CELL
     if isinstance(item, Typed):

@@ -31,6 +31,10 @@ class Form(Strict, frozen=True):
         """The full form is given only when staff ask for it."""
         return self.name != FULL_FORM
 
+    @property
+    def label(self) -> str:
+        return f"ages {self.name}" if self.name[0].isdigit() else f"the {self.name} form"
+
     def covers(self, age: float) -> bool:
         return self.from_age <= age and (self.to_age is None or age < self.to_age + 1)
 

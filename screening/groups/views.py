@@ -26,7 +26,7 @@ from screening.groups.inviting import AGREED, invite_group, sort_members
 from screening.invitations.forms import REMEMBERED, TestChoice
 from screening.invitations.services import reissue
 from screening.invitations.views import hand_over
-from screening.models import GroupInvitation, Invitation, TestVersion
+from screening.models import GroupInvitation, Invitation, Sitting, TestVersion
 
 
 class GroupInvitationForm(TestChoice):
@@ -66,6 +66,9 @@ def group_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         "can_email": settings.SENDS_EMAIL,
         "printed": group.consent_rounds.filter(way=Consent.Way.PAPER).exists(),
         "whole": whole,
+        "took_colour": Sitting.objects.filter(
+            examinee__in=group.memberships.values("examinee"), test__kind=TestVersion.Kind.COLOUR
+        ).exists(),
         **_mail_state(group),
         **(_sitting_state(whole) if whole else {}),
     }

@@ -25,6 +25,7 @@ from screening.versions.publishing import package_of
 
 SITTING_LINK = "sitting_link"
 LASTS = timedelta(days=14)
+OLDEST = 120
 DAYS_A_MONTH = 30.44
 
 
@@ -124,9 +125,9 @@ def takes(test: TestVersion, form: str, age: int) -> bool:
 
 
 def optional_forms(test: TestVersion) -> list[str]:
-    """The forms that must be asked for, since an earlier one has their ages."""
+    """The forms that must be asked for, since an earlier one has their oldest age."""
     content = package_of(test.pk).content
-    return [form.name for form in content.forms if content.form_for(form.from_age) != form]
+    return [form.name for form in content.forms if content.form_for(form.to_age or OLDEST) != form]
 
 
 def recent_sittings(organisation: Organisation, kind: str = "") -> QuerySet[Sitting]:

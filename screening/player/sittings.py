@@ -17,6 +17,7 @@ from records.members.roles import require
 from records.models import Member
 from screening.content import Content, Item, Part
 from screening.models import Invitation, Sitting, SubtestAnswers
+from screening.player.conductors import Course, conductor_of
 from screening.sittings.measures import counts_of
 from screening.sittings.models import Answer
 from screening.sittings.services import sittings_finished
@@ -102,6 +103,7 @@ def deliver(sitting: Sitting, delivered: Sequence[Delivered]) -> dict[str, Answe
         return kept
     fresh = {name: answer for name, answer in marked.items() if name not in kept}
     kept |= fresh
+    due = course_of(sitting, kept).due
     for subtest in dict.fromkeys(name.partition(".")[0] for name in items if name in fresh):
         own = {name: item for name, (_, item) in items.items() if name.startswith(f"{subtest}.")}
         answers = [kept[name] for name in own if name in kept]
@@ -114,7 +116,7 @@ def deliver(sitting: Sitting, delivered: Sequence[Delivered]) -> dict[str, Answe
             unique_fields=["sitting", "subtest"],
             update_fields=["rows", "counts", "mean_score", "median_seconds"],
         )
-    if len(kept) == len(items):
+    if due <= kept.keys():
         _finish(sitting, by=None)
     return kept
 
@@ -136,6 +138,11 @@ def answers_of(sitting: Sitting) -> dict[str, Answer]:
         for row in sitting.subtests.all()
         for answer in row.answers
     }
+
+
+def course_of(sitting: Sitting, kept: dict[str, Answer]) -> Course:
+    content = package_of(sitting.test_id).content
+    return conductor_of(content.test).course(content, sitting.form, str(sitting.pk), kept)
 
 
 def progress_of(invitation: Invitation) -> Progress | None:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from typing import Annotated, Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import msgspec
 from django.contrib.auth.decorators import login_not_required
@@ -24,6 +24,7 @@ from screening.invitations import passes
 from screening.models import Invitation, Sitting
 from screening.player import sittings, words
 from screening.player.bundle import Bundle, bundle_of, media_response
+from screening.player.conductors import conductor_of
 from screening.sittings.models import Answer
 from screening.versions.publishing import built_in_test, package_of
 from screening.versions.views import playable_test
@@ -44,6 +45,7 @@ def play(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     sitting = _in_hand(invitation)
     if sitting is None:
         return redirect("welcome", invitation.pk)
+    kept = sittings.answers_of(sitting)
     return _player(
         request,
         bundle_of(sitting.test_id, sitting.form),
@@ -53,7 +55,7 @@ def play(request: HttpRequest, invitation: Invitation) -> HttpResponse:
         sitting={
             "id": str(sitting.pk),
             "key": KEYS.sign(str(sitting.pk)),
-            "answered": _time_spent(sittings.answers_of(sitting)),
+            **_standing(sitting, kept),
         },
     )
 
@@ -90,7 +92,7 @@ def answers(request: HttpRequest) -> JsonResponse:
         except Refused:
             return JsonResponse({"error": "This sitting takes no more answers."}, status=410)
         finished = sitting.state == Sitting.State.FINISHED
-        response = JsonResponse({"answered": _time_spent(kept), "finished": finished})
+        response = JsonResponse(_standing(sitting, kept) | {"finished": finished})
         link = passes.link_of(request) if finished else None
         if link and link.subject_id == sitting.invitation.pk:
             response.delete_cookie(passes.COOKIE)
@@ -145,15 +147,19 @@ def _in_hand(invitation: Invitation) -> Sitting | None:
     return invitation.sitting if live else None
 
 
-def _time_spent(kept: dict[str, Answer]) -> dict[str, int]:
-    """All that a browser learns of earlier answers: which there are, and the time they used."""
-    return {name: answer.spent_ms for name, answer in kept.items()}
+def _standing(sitting: Sitting, kept: dict[str, Answer]) -> dict[str, Any]:
+    """All that a browser learns of earlier answers: which, the time they used, and any cue."""
+    cue = sittings.course_of(sitting, kept).cue
+    answered = {name: answer.spent_ms for name, answer in kept.items()}
+    return {"answered": answered} | ({"cue": cue} if cue else {})
 
 
 def _player(
     request: HttpRequest, bundle: Bundle, organisation: Organisation, **settings: Any
 ) -> HttpResponse:
-    plan = {"test": bundle.test, "places": bundle.places, **settings}
+    seed = settings["sitting"]["id"] if "sitting" in settings else str(uuid4())
+    test = conductor_of(bundle.test["test"]).arranged(bundle.test, seed)
+    plan = {"test": test, "places": bundle.places, **settings}
     with words.speaking(bundle.test["language"]):
         context = {"plan": plan | {"words": words.words("player")}, "organisation": organisation}
         return render(request, "screening/player.html", context)

@@ -2,7 +2,7 @@ from uuid import UUID
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from records.audit import log as audit
 from records.consent.checks import allows
@@ -52,7 +52,10 @@ def answers_context(sitting: Sitting) -> dict[str, object]:
 
 @page("cases.read")
 def answers(request: MemberRequest, pk: UUID) -> HttpResponse:
-    return render(request, "screening/sitting.html", answers_context(open_sitting(request, pk)))
+    sitting = open_sitting(request, pk)
+    if sitting.test.kind == TestVersion.Kind.COLOUR:
+        return redirect("colour_sitting", pk)
+    return render(request, "screening/sitting.html", answers_context(sitting))
 
 
 @page("cases.annotate", form=True)

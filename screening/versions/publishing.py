@@ -78,8 +78,6 @@ def upload_version(archive: Path, *, by: Member) -> TestVersion:
                 len(found) > FAULTS_SHOWN
             )
             raise Refused(" ".join(found[:FAULTS_SHOWN]) + more, field="file")
-        if content.test not in ("battery", "game"):
-            raise Refused("Only a battery or a game can be loaded.", field="file")
         taken = find_test(_name(content), language_code(content.language))
         if taken and (taken.playable or _conflicts(taken, content)):
             raise Refused(

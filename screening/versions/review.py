@@ -6,6 +6,7 @@ from typing import Any
 from screening.content import Item, Part, Section
 from screening.content.exercises import EXERCISES
 from screening.content.media import shown_clip
+from screening.content.passages import CONFIRM, FIRST
 from screening.models import ItemFlag, TestVersion
 
 
@@ -43,7 +44,8 @@ class PartView:
 def heading_of(section: Section) -> str:
     """What staff call a section. Its title is for examinees."""
     exercises = (f"{each.number}. {each.title}" for each in EXERCISES if each.name == section.name)
-    return next(exercises, section.name.capitalize())
+    rounds = {FIRST: "First round", CONFIRM: "Confirming round"}
+    return next(exercises, rounds.get(section.name, section.name.capitalize()))
 
 
 def section_view(test: TestVersion, section: Section) -> list[PartView]:

@@ -1,4 +1,5 @@
 // The order of events in a test: welcome, sound check, then each part's practice and items.
+import { element } from "./dom.js";
 import { fuelBar } from "./journey.js";
 import { clipsOf, Interrupted, trial } from "./trial.js";
 
@@ -43,12 +44,25 @@ export class Flow {
     }
     for (const [index, section] of given.entries()) {
       if (!this.#isOpen(section)) continue;
+      if (section.cued && !(await this.#takeCue(section))) return;
       const place = { number: index + 1, total: given.length };
       for (const part of section.parts) await this.#givePart(section, part, place);
       if (section.break_after && given.slice(index + 1).some((later) => this.#isOpen(later))) {
         await this.#say("break", { title: this.words.rest, ...wording.pause });
       }
     }
+  }
+
+  /** Some items depend on earlier answers, so the server must have those and say how to go on. */
+  async #takeCue(section) {
+    const { nearly_finished, waiting } = this.words;
+    this.stage.notice("sending", nearly_finished, element("p", { class: "said" }, waiting));
+    const cue = await this.record.cue();
+    this.signal.throwIfAborted();
+    for (const item of section.parts.flatMap((part) => part.items)) {
+      if (item.cued) Object.assign(item, cue);
+    }
+    return Boolean(cue);
   }
 
   async #checkSound() {

@@ -13,22 +13,29 @@ export class Unkept {
   }
 
   markBegun() {}
+
+  async cue() {
+    return {};
+  }
 }
 
 export class Kept extends Unkept {
   #sitting;
+  #cue;
   finished = false;
 
   /** `stop` is called with "closed" or "elsewhere" when this page must not go on. */
   constructor(sitting, stop) {
     super();
     this.#sitting = sitting;
+    this.#cue = sitting.cue;
     this.#learn(sitting.answered);
     this.resumed = this.spent.size > 0 || history.state === BEGUN;
     outbox.listen((reply) => {
       if (reply.sitting !== sitting.id) return;
       if (reply.closed) stop("closed");
       this.#learn(reply.answered ?? {});
+      this.#cue ??= reply.cue;
       this.finished ||= reply.finished === true;
     });
     // The newest tab takes over, so that no item is on two screens at once.
@@ -51,6 +58,12 @@ export class Kept extends Unkept {
   /** Resolves once the server has every answer. */
   async delivered() {
     while (outbox.waitingFor(this.#sitting).length) await outbox.flush();
+  }
+
+  /** What the server has decided from the answers so far, if there is more to do. */
+  async cue() {
+    if (!this.#cue) await this.delivered();
+    return this.#cue;
   }
 
   #learn(answered) {

@@ -9,10 +9,11 @@
 import * as choice from "./choice.js";
 import * as find from "./find.js";
 import * as order from "./order.js";
+import * as read from "./read.js";
 import * as round from "./round.js";
 import * as split from "./split.js";
 import * as spot from "./spot.js";
 import * as typed from "./typed.js";
 import * as write from "./write.js";
 
-export const ITEM_TYPES = { choice, find, order, round, split, spot, typed, write };
+export const ITEM_TYPES = { choice, find, order, read, round, split, spot, typed, write };
