@@ -7,8 +7,7 @@ from uuid import UUID
 
 from eyetracking import consent
 from eyetracking.colour.rounds import Passage, Rounds
-from eyetracking.engine.colour.decision import FEWEST_OF_EACH, STANDARD_WORD, decide
-from eyetracking.engine.colour.decision import Comparison
+from eyetracking.engine.colour.decision import FEWEST_OF_EACH, STANDARD_WORD, Comparison, decide
 from eyetracking.engine.colour.palette import COLOURS, Colour
 from eyetracking.models import RecordedTrial, Recording
 from records.consent.checks import consenting
@@ -37,7 +36,7 @@ def conclusion_of(rounds: Rounds) -> Conclusion:
     unclear = "No conclusion"
     if rounds.best is None:
         ended = not all(each.answer for each in rounds.first)
-        why = "The task ended early" if ended else "No coloured passage was read and understood"
+        why = "The task ended early" if ended else "Too few passages were read and understood"
         return Conclusion(None, unclear, f"{why}, so the colours could not be compared.")
     best, decision = COLOURS[rounds.best], decide([each.reading for each in rounds.confirming])
     compared = decision.comparison
@@ -71,7 +70,9 @@ def gaze_of(sittings: Iterable[Sitting]) -> dict[UUID, dict[str, dict[str, int]]
     )
     trials = RecordedTrial.objects.filter(recording__in=recordings).order_by("created_at")
     found: dict[UUID, dict[str, dict[str, int]]] = defaultdict(dict)
-    for sitting, name, quality in trials.values_list("recording__colour_sitting", "name", "quality"):
+    for sitting, name, quality in trials.values_list(
+        "recording__colour_sitting", "name", "quality"
+    ):
         if "scores" in quality:
             found[sitting][name] = quality["scores"]
     return found
@@ -86,5 +87,7 @@ def values_of(passage: Passage, gaze: dict[str, dict[str, int]]) -> dict[str, fl
 
 def by_colour(rounds: Rounds, gaze: dict[str, dict[str, int]], measure: str) -> dict[str, float]:
     """One measure of the first round's passages that count."""
-    counted = {each.reading.colour: values_of(each, gaze) for each in rounds.first if not each.reason}
+    counted = {
+        each.reading.colour: values_of(each, gaze) for each in rounds.first if not each.reason
+    }
     return {colour: values[measure] for colour, values in counted.items() if measure in values}

@@ -56,10 +56,16 @@ class Rounds:
 
 def rounds_of(sitting: Sitting) -> Rounds:
     content = package_of(sitting.test_id).content
-    return _rounds(content, sitting.form, str(sitting.pk), answers_of(sitting))
+    kept = answers_of(sitting)
+    # The colour that was really repeated stands, whatever a later rule would have picked.
+    answered = (a for n, a in kept.items() if n.startswith(f"{CONFIRM}.") and a.response)
+    repeated = next((a.response["colour"] for a in answered if a.response["colour"] != WHITE), None)
+    return _rounds(content, sitting.form, str(sitting.pk), kept, repeated)
 
 
-def _rounds(content: Content, form: str, seed: str, kept: dict[str, Answer]) -> Rounds:
+def _rounds(
+    content: Content, form: str, seed: str, kept: dict[str, Answer], best: str | None = None
+) -> Rounds:
     items = {name: item for name, item in content.columns(form).items() if isinstance(item, Read)}
     names = {each: [n for n in items if n.startswith(f"{each}.")] for each in (FIRST, CONFIRM)}
 
@@ -69,8 +75,8 @@ def _rounds(content: Content, form: str, seed: str, kept: dict[str, Answer]) -> 
         return [Passage(n, items[n], kept.get(n), reading, why) for n, reading, why in rows]
 
     first = passages(plan.first_round(names[FIRST], seed))
-    complete = all(each.answer for each in first)
-    best = candidate([each.reading for each in first]) if complete else None
+    if best is None and all(each.answer for each in first):
+        best = candidate([each.reading for each in first])
     if best is None:
         return Rounds(first)
     return Rounds(first, best, tuple(passages(plan.confirming_round(names[CONFIRM], best, seed))))

@@ -31,6 +31,8 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
+                ("for_colour", models.BooleanField(default=False)),
+                ("alignment", models.JSONField(null=True)),
                 (
                     "state",
                     models.CharField(
@@ -41,6 +43,7 @@ class Migration(migrations.Migration):
                             ("refused", "Could not be read"),
                             ("preview", "To check"),
                             ("accepted", "Accepted"),
+                            ("colour", "With the colour task"),
                         ],
                         max_length=10,
                     ),
@@ -67,6 +70,15 @@ class Migration(migrations.Migration):
                 ("results", models.JSONField(default=dict)),
                 ("measured", models.BooleanField(default=False)),
                 ("revision", models.PositiveIntegerField(default=0)),
+                (
+                    "colour_sitting",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="colour_recordings",
+                        to="screening.sitting",
+                    ),
+                ),
                 (
                     "examinee",
                     models.ForeignKey(

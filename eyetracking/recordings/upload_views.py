@@ -40,7 +40,9 @@ def _upload_form(request: MemberRequest, examinee: Examinee) -> HttpResponse:
     ).respond(
         request,
         UploadForm(request.POST or None, request.FILES or None, initial={"taken_on": today}),
-        lambda values: uploads.upload_recording(examinee, **values, for_colour=for_colour, by=request.user),
+        lambda values: uploads.upload_recording(
+            examinee, **values, for_colour=for_colour, by=request.user
+        ),
         context={"back": reverse("case", args=[examinee.pk])},
     )
 

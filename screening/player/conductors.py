@@ -46,4 +46,6 @@ def register(kind: str, path: str) -> None:
 
 
 def conductor_of(kind: str) -> Conductor:
-    return cast(Conductor, import_string(_REGISTERED[kind])()) if kind in _REGISTERED else _AsWritten()
+    return (
+        cast(Conductor, import_string(_REGISTERED[kind])()) if kind in _REGISTERED else _AsWritten()
+    )

@@ -17,13 +17,14 @@ STANDARD_WORD = 6
 FASTEST_WORDS_A_MINUTE = 600
 FASTEST_RATIO = 2
 FEWEST_OF_EACH = 4
-ERRORS_FORGIVEN = 1
+MOST_ERRORS_AT_FIRST = 4  # with more, the level is too hard or the reader is not reading
 ALPHA = 0.035  # one-sided, and short of 5% because reading times are not quite log-normal
 SMALLEST_GAIN = 0.05
 
 Verdict: TypeAlias = Literal["helps", "no_gain", "less_understood", "too_few"]
 NOT_GIVEN, TIMED_OUT, MISUNDERSTOOD = "Not given", "Timed out", "Wrong answer"
 INTERRUPTED, SKIMMED = "Interrupted", "Too fast to have been read"
+ERRORS = (MISUNDERSTOOD, SKIMMED, TIMED_OUT)
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,10 @@ def reasons(readings: Sequence[Reading]) -> list[str]:
 
 
 def candidate(first: Sequence[Reading]) -> str | None:
-    """The fastest colour that counts, apart from white."""
-    counted = zip(first, reasons(first), strict=True)
+    """The fastest colour that counts, apart from white, if enough was understood."""
+    counted = list(zip(first, reasons(first), strict=True))
+    if sum(why in ERRORS for _, why in counted) > MOST_ERRORS_AT_FIRST:
+        return None
     speeds = {
         each.colour: each.speed or 0 for each, why in counted if not why and each.colour != WHITE
     }
@@ -83,7 +86,7 @@ def decide(confirming: Sequence[Reading]) -> Decision:
     rows, errors = [], {True: 0, False: 0}
     for place, (each, why) in enumerate(zip(confirming, reasons(confirming), strict=True)):
         coloured = each.colour != WHITE
-        errors[coloured] += why in (MISUNDERSTOOD, SKIMMED, TIMED_OUT)
+        errors[coloured] += why in ERRORS
         if each.speed and not why:
             rows.append((coloured, place, log(each.speed)))
     in_colour = sum(coloured for coloured, _, _ in rows)
@@ -92,8 +95,7 @@ def decide(confirming: Sequence[Reading]) -> Decision:
     found = _compared(rows)
     if found.p >= ALPHA or found.gain < SMALLEST_GAIN:
         return Decision("no_gain", found)
-    careless = errors[True] > max(errors[False], ERRORS_FORGIVEN)
-    return Decision("less_understood" if careless else "helps", found)
+    return Decision("less_understood" if errors[True] > errors[False] else "helps", found)
 
 
 def _compared(rows: Sequence[tuple[bool, int, float]]) -> Comparison:
