@@ -7,7 +7,8 @@ from datetime import date
 import pytest
 from django.template.loader import render_to_string
 
-from demo import colour as demo
+from demo.colour import sit_colour
+from demo.simulators.colour import Reader
 from eyetracking.colour.presenting import case_panel, colour_facts
 from eyetracking.colour.rounds import rounds_of
 from records.models import Group
@@ -89,7 +90,7 @@ def test_the_best_of_the_first_round_alone_is_not_advised(invited):
 
 def test_the_page_that_the_browser_gets_follows_the_plan_and_resumes_with_the_cue(invited):
     invited.open_link()
-    invited.press(step="identity", device="desktop")
+    invited.press(me="yes")
     first, _ = plan_of(invited.browser.get(url("play", invited.invitation)))["test"]["sections"]
     shown = [(f"first.{i['id']}", i["colour"]["name"]) for i in first["parts"][0]["items"]]
     assert shown == [(p.name, p.reading.colour) for p in rounds_of(invited.sitting).first]
@@ -180,8 +181,9 @@ def test_a_groups_page_tests_each_colour_once_there_are_enough(clinic):
     assert "Nobody here has finished" in visitor.read("colour_group", group)
     for number, examinee in enumerate(examinees):
         slow = number % 2
-        reader = demo.simulator.Reader(words_a_minute=50 if slow else 150, understands=1)
-        demo.sit_colour(examinee, reader=reader, seed=number, by=clinic.staff)
+        speed = (50 if slow else 150) + number
+        reader = Reader(words_a_minute=speed, noise=0, passages=0, understands=1)
+        sit_colour(examinee, reader=reader, seed=number, by=clinic.staff)
         clinic.diagnose(examinee, "confirmed" if slow else "excluded")
     assert "Compare the colours" in visitor.read("group", group)
     page = visitor.read("colour_group", group)

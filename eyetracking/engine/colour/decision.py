@@ -65,7 +65,7 @@ def reasons(readings: Sequence[Reading]) -> list[str]:
     failed = {"wrong": MISUNDERSTOOD, "timed_out": TIMED_OUT, "not_given": NOT_GIVEN}
     return [
         failed.get(each.outcome)
-        or (INTERRUPTED if each.speed is None else SKIMMED * (each.speed > fastest))
+        or (INTERRUPTED if each.speed is None else SKIMMED if each.speed > fastest else "")
         for each in readings
     ]
 
