@@ -17,9 +17,8 @@ from screening.versions.publishing import built_in_test
 
 YELLOW = ("yellow_background", "yellow_overlay")
 HELPED = simulator.Reader(
-    words_a_minute=80, noise=0.05, passages=0.03, understands=1, helped_by=YELLOW, gain=0.3
+    words_a_minute=80, noise=0.03, passages=0.02, understands=1, helped_by=YELLOW, gain=0.3
 )
-UNHELPED = simulator.Reader(practice=0.1)
 BREAK_SECONDS = 30
 
 

@@ -49,7 +49,7 @@ def conclusion_of(rounds: Rounds) -> Conclusion:
     if decision.verdict == "helps":
         found = (
             f"On fresh passages, reading was faster with {best.phrase} than on white, by about "
-            f"{compared.gain:.0%}."
+            f"{compared.gain:.0%}. The everyday gain may be smaller."
         )
         return Conclusion(best, f"{best.phrase.capitalize()} is worth trying", found, compared)
     found = (

@@ -3,7 +3,8 @@
 The samples stay as they came. `Recording.alignment` says how to cut them:
 
     clocks   what to add to each original trial's clock, to count from the first sample
-    unix     the Unix time of the first sample, if that is known
+    unix     the first sample's time, which is Unix time if the gaze is live, and in some files
+    unbroken whether the trials' clocks are known against each other
     spans    each passage's start and end; `start` is the first passage's, in or out of the gaze
     source   "pattern" with its `correlation`, "clocks" or "staff"; or else there is a `fault`
     trace    the whole recording, of `seconds`, as it is drawn

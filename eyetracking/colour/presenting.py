@@ -36,7 +36,7 @@ def colour_facts(examinee: Examinee) -> dict[str, str] | None:
         "taken_on": latest.taken_on.isoformat() if latest.taken_on else "",
         "test": str(latest.test),
         "advised": conclusion.advised.phrase if conclusion.advised else "",
-        "colour": rounds.best or "" if conclusion.advised else "",
+        "colour": rounds.best if rounds.best and conclusion.advised else "",
         "found": conclusion.found,
         "caveat": findings.COMFORT,
     }

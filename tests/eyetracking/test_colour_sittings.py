@@ -175,6 +175,22 @@ def test_a_diagnostician_can_review_and_try_the_passages(clinic):
     assert [len(each["parts"][0]["items"]) for each in sections] == [13, 12]
 
 
+def test_the_demonstration_has_a_sample_in_each_language(clinic):
+    clinic.set_policies(is_demonstration=True)
+    for language in ("en", "es"):
+        sample = Visitor().get(url("try_sample"), {"test": "colour", "lang": language})
+        (section,) = plan_of(sample)["test"]["sections"]
+        assert [item["colour"]["name"] == "white" for item in section["parts"][0]["items"]] == [
+            True,
+            False,
+        ]
+
+
+def test_the_demonstrations_reader_is_advised_yellow(clinic):
+    sitting = sit_colour(clinic.register(), by=clinic.staff)
+    assert "yellow" in colour_facts(sitting.examinee)["advised"]
+
+
 def test_a_groups_page_tests_each_colour_once_there_are_enough(clinic):
     examinees = [clinic.register(external_id=str(number)) for number in range(16)]
     group, visitor = group_of(clinic, examinees), Visitor(clinic.staff)
@@ -187,7 +203,7 @@ def test_a_groups_page_tests_each_colour_once_there_are_enough(clinic):
         clinic.diagnose(examinee, "confirmed" if slow else "excluded")
     assert "Compare the colours" in visitor.read("group", group)
     page = visitor.read("colour_group", group)
-    assert page.count("No colour differs from another, in 78 pairs") == 2
+    assert page.count("No colour clearly differs from another, in 78 pairs") == 2
     assert page.count("(8) 0.002 Yes") == 13
 
     clinic.withdraw(examinees[0], "screening")
