@@ -51,9 +51,9 @@ def comparison_of(sittings: list[Sitting], measure: str) -> dict[str, Any]:
         "excluded": len(excluded),
         "fewest": groups.FEWEST,
         "medians": [
-            (colour, len(values), median(values))
+            (colour, len(own), median(own))
             for name, colour in COLOURS.items()
-            if len(values := groups.in_colour(everyone, name)) >= groups.FEWEST
+            if len(own := groups.in_colour(everyone, name)) >= groups.FEWEST
         ],
         "pairs": _pairs(everyone),
         "confirmed_pairs": _pairs(confirmed),

@@ -118,7 +118,8 @@ def _alignment(
     from eyetracking.recordings.curves import trace_of
 
     clocks = recording.alignment or _clocks(recording, gaze)
-    lined = {name: clocks[name] for name in ("clocks", "unix", "unbroken")} | {"spans": []}
+    lined: dict[str, Any] = {name: clocks[name] for name in ("clocks", "unix", "unbroken")}
+    lined["spans"] = []
     whole = timeline.joined(gaze, lined["clocks"])
     if not lined["unbroken"] or whole.duration > alignment.LONGEST:
         return lined | {"fault": RESTARTS}, []
