@@ -9,7 +9,8 @@ from eyetracking.engine.formats.sheet import Sheet
 from eyetracking.engine.formats.trials import assemble
 from eyetracking.engine.gaze import Gaze
 
-_TIME = r"time\d*"  # The heading holds the date, as in TIME(2024/01/31 09:30:00.000).
+# The heading usually holds the date, as in TIME(2024/01/31 09:30:00.000).
+_TIME = r"time(\d*|(in)?s(ecs?|econds)?)"
 _FILTERED = (
     "The file has only FPOG, which is smoothed and does not mark lost samples, so the scores and "
     "the loss may be too low. Export BPOGX, BPOGY and BPOGV as well."

@@ -1,5 +1,6 @@
 """jsPsych's data with the WebGazer extension, as CSV or JSON: a record for each trial."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -100,7 +101,8 @@ def _gaze(records: list[dict[str, Any]], stated: Columns) -> Gaze:
             "Add the WebGazer extension to the reading trials."
         )
     samples = eyes.mean_of_eyes(pl.concat(frames), {"": pl.lit(True)})
-    return assemble(Gaze("jsPsych WebGazer", (), "pixels"), samples, stated)
+    # On a slow computer WebGazer gives a few samples a second, and never fixations.
+    return assemble(Gaze("jsPsych WebGazer", (), "pixels"), samples, stated, slowest_step=math.inf)
 
 
 def _points(data: object, number: int) -> list[_Point]:

@@ -13,10 +13,12 @@ from eyetracking.engine.gaze import Gaze
 _LEAST_CONFIDENCE = 0.6  # Pupil Labs' own threshold
 _TOGETHER_SECONDS = 0.04
 _TIME = "(gaze|pupil|start)?timestamp"
+_OLDER_TIME = "worldtimestamp"  # the gaze's own in 2019, but the scene frame's beside another
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.has(_TIME, "normposx", "normposy") or sheet.has("gazetimestamp", "xnorm", "ynorm")
+    in_scene = sheet.has(f"{_TIME}|{_OLDER_TIME}", "normposx", "normposy")
+    return in_scene or sheet.has("gazetimestamp", "xnorm", "ynorm")
 
 
 def read(sheet: Sheet, stated: Columns) -> Gaze:
@@ -25,7 +27,7 @@ def read(sheet: Sheet, stated: Columns) -> Gaze:
     if sheet.has("eyeid|diameter", "method"):
         raise GazeError("The file holds the pupils' positions, not gaze. Use gaze_positions.csv.")
     numbers = {
-        "time": sheet.find(_TIME),
+        "time": sheet.find(_TIME, _OLDER_TIME),
         "x": sheet.find("xnorm", "normposx"),
         "y": sheet.find("ynorm", "normposy"),
         "confidence": sheet.find("confidence"),

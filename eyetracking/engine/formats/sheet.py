@@ -20,6 +20,8 @@ from records.tables.header import tidy
 
 HEADER_WITHIN_LINES = 200  # SMI lists every calibration point above its header.
 _MOST_COLUMNS = 2_000
+_LAST_ROWS = 20
+_TOTALS = r"(?i)^\s*((grand )?totals?|sum|mean|average):?\s*$"
 _CLOCK_TIME = r"(\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:?\d\d)?"
 
 
@@ -85,7 +87,8 @@ class Sheet:
         # tabs are trusted, since looking to the end of their long rows doubles the time.
         beyond = None if self.separator == "\t" and is_sample is not None else len(self.header)
         samples, marks = [], []
-        for frame in self.text({**numbers, **labels, **(also or {}), "beyond": beyond}):
+        for frame in self.text({**numbers, **labels, **(also or {}), "beyond": beyond, "first": 0}):
+            frame = _without_totals(frame)
             if mark is not None:
                 marks.append(frame.select("row", *kept, mark=mark).drop_nulls("mark"))
             if is_sample is not None:
@@ -114,6 +117,13 @@ class Sheet:
         if frame.height and re.fullmatch(_CLOCK_TIME, (frame["time"][0] or "").strip()):
             return frame.with_columns(_clock_seconds(frame["time"]))
         return frame
+
+
+def _without_totals(frame: pl.DataFrame) -> pl.DataFrame:
+    """Drop a spreadsheet's sums below the samples. A trial of such a name has more than one row."""
+    first = pl.col("first")
+    totals = frame.tail(_LAST_ROWS).filter(first.str.contains(_TOTALS), first.is_unique())
+    return frame.filter(~pl.col("row").is_in(totals["row"].to_list())) if totals.height else frame
 
 
 def _clock_seconds(times: pl.Series) -> pl.Series:

@@ -19,12 +19,18 @@ _LONGEST_NAME = 200
 
 
 def assemble(
-    about: Gaze, samples: pl.DataFrame, stated: Columns, marks: pl.DataFrame | None = None
+    about: Gaze,
+    samples: pl.DataFrame,
+    stated: Columns,
+    marks: pl.DataFrame | None = None,
+    *,
+    slowest_step: float = _SLOWEST_STEP_SECONDS,
 ) -> Gaze:
     """Fill `about` with the samples' `row`, `time` in seconds, `x` and `y`.
 
     Optional labels part them: `person`, `recording`, `block` (one start of the tracker),
-    `section`, and `trial`, which also names them.
+    `section`, and `trial`, which also names them. Rows mostly over `slowest_step` seconds apart
+    are taken for events.
     """
     if not samples.height:
         raise events_only("Export the gaze samples instead.")
@@ -48,7 +54,7 @@ def assemble(
     kept = tuple((at, text[:_LONGEST_NAME]) for at, text in placed[:MOST_MARKS])
     if len(placed) > MOST_MARKS:
         notes.append(f"Only the first {MOST_MARKS:,} of the file's messages were kept.")
-    trials, restarts = _trials(samples)
+    trials, restarts = _trials(samples, slowest_step)
     if restarts and not people:
         notes.append(
             "The clock restarts, and each stretch was read as another trial of the same person."
@@ -63,14 +69,14 @@ def _placed(marks: pl.DataFrame, samples: pl.DataFrame) -> tuple[tuple[float, st
     return tuple(zip(samples["time"].gather(following), marks["mark"], strict=True))
 
 
-def _trials(samples: pl.DataFrame) -> tuple[tuple[Trial, ...], bool]:
+def _trials(samples: pl.DataFrame, slowest_step: float) -> tuple[tuple[Trial, ...], bool]:
     """The trials, and whether the clock restarts where no label explains it."""
     seconds, x, y = (samples[name].to_numpy(writable=True) for name in ("time", "x", "y"))
     steps = np.diff(seconds)
     started = _changes(samples, "recording", "block")
     named = _changes(samples, "section", "trial")
     unparted = ~(started | named)
-    _check_steps(steps[unparted])
+    _check_steps(steps[unparted], slowest_step)
     back_at_start = (seconds[1:] <= seconds[0]) & (seconds[:-1] > seconds[0])
     back_at_start[:3] = False
     started |= (steps < -_OUT_OF_ORDER_SECONDS) | back_at_start
@@ -112,7 +118,7 @@ def _changes(samples: pl.DataFrame, *labels: str) -> NDArray[np.bool_]:
     return changed
 
 
-def _check_steps(steps: NDArray[np.float64]) -> None:
+def _check_steps(steps: NDArray[np.float64], slowest_step: float) -> None:
     rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     if falling > max(rising / 2, 2):
         raise GazeError("The rows are not in order of time. Sort them, or export the file again.")
@@ -121,7 +127,7 @@ def _check_steps(steps: NDArray[np.float64]) -> None:
             "The timestamps do not advance, or there are too few samples. "
             "If a spreadsheet has rounded the times, use the tracker's own file."
         )
-    if np.count_nonzero(steps > _SLOWEST_STEP_SECONDS) > rising / 2:
+    if np.count_nonzero(steps > slowest_step) > rising / 2:
         raise GazeError(
             f"The rows are about {np.median(steps[steps > 0]):.3g} s apart, so they are "
             "events such as fixations and not gaze samples, or the time unit is wrong."

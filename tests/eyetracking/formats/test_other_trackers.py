@@ -63,12 +63,18 @@ def test_gazepoints_filtered_points_are_a_last_resort(read):
     assert "smoothed" in gaze.notes[0]
 
 
+def test_gazepoints_time_may_be_headed_with_its_unit(read):
+    gaze = read("Time (in secs),BPOGX,BPOGY,BPOGV", "0.00,0.1,0.2,1", "0.02,0.3,0.4,0")
+    assert (gaze.format, gaze.rate_hz, gaze.lost_share) == ("Gazepoint", 50, 0.5)
+
+
 CORE = "gaze_timestamp,world_index,confidence,norm_pos_x,norm_pos_y,base_data"
 
 
-def test_pupil_core_is_sorted_turned_over_and_lost_by_confidence(read):
+@pytest.mark.parametrize("time", ["gaze_timestamp", "world_timestamp", "timestamp"])
+def test_pupil_core_is_sorted_turned_over_and_lost_by_confidence(read, time):
     gaze = read(
-        CORE,
+        CORE.replace("gaze_timestamp", time),
         "-5.00,0,0.9,0.1,0.9,-5.0-0 -5.0-1",
         "-4.98,0,0.6,0.3,0.7,-4.98-0 -4.98-1",
         "-4.99,0,0.59,0.2,0.8,-4.99-0",
@@ -148,6 +154,11 @@ def test_jspsych(tmp_path, write):
         read_gaze(saved(run("ana") + run("ben")))
     with pytest.raises(GazeError, match="no trial has webgazer_data"):
         read_gaze(saved(run("ana")[:1]))
+
+
+def test_a_slow_webcams_samples_are_not_taken_for_fixations(read):
+    points = [{"x": 1, "y": 2, "t": 200 * n} for n in range(9)]
+    assert read(json.dumps([{"webgazer_data": points}])).rate_hz == pytest.approx(5)
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,15 @@ def test_a_row_of_units_is_no_sample_and_spelling_is_no_new_trial(read):
     assert [trial.samples for trial in gaze.trials] == [3]
 
 
+@pytest.mark.parametrize(
+    ("header", "label"), [("t,x,y", []), ("trial,t,x,y", ["Total"]), ("note,t,x,y", ["a"])]
+)
+def test_a_row_of_totals_is_no_sample(read, header, label):
+    total = ["Total:", 300, 615, 1215] if label else ["total", 615, 1215]
+    gaze = read(header, *([*label, *row] for row in rows()), total, "")
+    assert (gaze.samples, gaze.seconds) == (6, 0.1)
+
+
 def test_unknown_columns_can_be_stated(read):
     table = ["Uhr,quer,hoch,Seite", *([*row, row[0] // 60] for row in rows())]
     with pytest.raises(UnknownColumns) as raised:
