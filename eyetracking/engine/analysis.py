@@ -1,6 +1,5 @@
 """Everything that is measured in one recording."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +11,7 @@ from eyetracking.engine.events import (
     reading_span,
 )
 from eyetracking.engine.gaze import Gaze, Trial
+from eyetracking.engine.marks import messages_by_trial, start_and_end
 from eyetracking.engine.measures import MEASURES, reading_measures
 from eyetracking.engine.scores import LONG_GAP, RATES, Increments, score_trial
 
@@ -65,16 +65,12 @@ class Analysis:
         return longest.reason if longest else "The recording has no samples."
 
 
-def analyse(gaze: Gaze, start: float | None = None, end: float | None = None) -> Analysis:
-    """Measure a recording between two times on its trials' clock.
-
-    Without them, the file's own "reading start" and "reading end" marks count, if it has any.
-    """
-    start = min(_marked(gaze, "start"), default=-np.inf) if start is None else start
-    end = max(_marked(gaze, "end"), default=np.inf) if end is None else end
-    if start >= end:
-        raise ValueError("The start of the reading must come before its end.")
-    trials = tuple(_analyse_trial(between(trial, start, end)) for trial in gaze.trials)
+def analyse(gaze: Gaze) -> Analysis:
+    """Measure each trial, between the start and end that the file's messages give it, if any."""
+    trials = tuple(
+        _analyse_trial(between(trial, *start_and_end(messages)))
+        for trial, messages in zip(gaze.trials, messages_by_trial(gaze), strict=True)
+    )
     used = [trial for trial in trials if not trial.reason]
     measures: dict[str, float | None] = dict.fromkeys(MEASURES)
     measures |= reading_measures([trial.fixations for trial in used])
@@ -84,13 +80,10 @@ def analyse(gaze: Gaze, start: float | None = None, end: float | None = None) ->
     return Analysis(trials, measures)
 
 
-def between(trial: Trial, start: float, end: float) -> Trial:
-    part = slice(trial.seconds.searchsorted(start), trial.seconds.searchsorted(end, "right"))
+def between(trial: Trial, start: float | None, end: float | None) -> Trial:
+    first = None if start is None else trial.seconds.searchsorted(start)
+    part = slice(first, None if end is None else trial.seconds.searchsorted(end, "right"))
     return Trial(trial.seconds[part], trial.x[part], trial.y[part], trial.name)
-
-
-def _marked(gaze: Gaze, edge: str) -> list[float]:
-    return [at for at, text in gaze.marks if re.fullmatch(f"reading.?{edge}", text.strip(), re.I)]
 
 
 def _analyse_trial(trial: Trial) -> TrialAnalysis:
@@ -98,13 +91,16 @@ def _analyse_trial(trial: Trial) -> TrialAnalysis:
     read = between(trial, *reading) if reading else trial
     rate, lost = read.rate_hz, _lost_share(read)
     seconds = trial.duration + (1 / rate if rate else 0)
+    steps = np.diff(trial.seconds)
+    recorded = seconds - steps[steps >= IDLE].sum()  # The tracker may have been paused.
     reason = ""
     if not trial.seconds.size:
         reason = "It has no samples between the start and end marks."
     elif lost == 1:
         reason = "It has no valid gaze."
-    elif seconds < SHORTEST_TRIAL - 0.001:
-        reason = f"It lasts {np.floor(seconds * 10) / 10:g} s, and {SHORTEST_TRIAL:g} s are needed."
+    elif recorded < SHORTEST_TRIAL - 0.001:
+        shown = np.floor(max(recorded, 0) * 10) / 10
+        reason = f"It has {shown:g} s of samples, and {SHORTEST_TRIAL:g} s are needed."
     elif lost > MOST_LOST:
         reason = (
             f"{np.ceil(lost * 100):.0f}% of its gaze was lost, and the limit is {MOST_LOST:.0%}."

@@ -65,7 +65,7 @@ def test_short_and_lossy_trials_are_left_out_with_the_reason():
     blind = replace(TRIAL, x=TRIAL.x * np.nan, y=TRIAL.y * np.nan)
     analysis = analyse(recording(between(TRIAL, 0, 4.9), lossy, unwritten, blind, TRIAL))
     short, lost, missing, none, good = (trial.reason for trial in analysis.trials)
-    assert short == "It lasts 4.9 s, and 5 s are needed."
+    assert short == "It has 4.9 s of samples, and 5 s are needed."
     assert "of its gaze was lost" in lost
     assert "of its gaze was lost" in missing
     assert (none, good) == ("It has no valid gaze.", "")
@@ -86,12 +86,21 @@ def test_nothing_runs_from_one_trial_into_the_next():
 
 def test_marks_choose_what_is_measured():
     part = analyse(recording(between(TRIAL, 4, 20))).measures
-    marked = recording(TRIAL, marks=((4, "reading_start"), (9, "other"), (20, "Reading end")))
-    assert analyse(READING, 4, 20).measures == analyse(marked).measures == part
-    assert analyse(marked, 0, 1000).measures == analyse(READING).measures != part
-    assert "between the start and end marks" in analyse(READING, 900, 1000).reason
-    with pytest.raises(ValueError, match="before its end"):
-        analyse(READING, 20, 4)
+    for start, end in (("reading_start", "Reading end"), ("SYNCTIME", "blank_screen")):
+        marked = recording(TRIAL, marks=((2, end), (4, start), (9, "other"), (20, end)))
+        assert analyse(marked).measures == part != analyse(READING).measures
+
+
+def test_each_trial_has_marks_of_its_own():
+    later = replace(TRIAL, seconds=TRIAL.seconds + 100)
+    marks = ((4, "text_on"), (20, "text_off"), (104, "text_on"), (110, "text_off"))
+    found = analyse(recording(TRIAL, later, marks=marks)).trials
+    assert [trial.seconds for trial in found] == pytest.approx([16, 6], abs=0.05)
+
+
+def test_a_few_samples_far_apart_are_too_short():
+    sparse = Trial(np.r_[0:10, 6000:6010] / 50, np.arange(20.0), np.ones(20))
+    assert "0.3 s of samples" in analyse(recording(sparse)).reason
 
 
 def test_a_pause_within_the_reading_is_not_reading_time():
