@@ -29,6 +29,8 @@ EARLY = 1 / 9  # a sample this share of a period early still opens the next peri
 Points: TypeAlias = NDArray[np.complex128]
 _BROKEN = complex(np.nan, np.nan)  # a step across a long gap, for which every comparison fails
 _ROUNDINGS = np.array([FINE_ROUNDING, ROUNDING])
+# NumPy converts a Python number afresh for each operation, which takes as long as a short one.
+_WINDOW, _NEAR_ZERO, _HALF, _ZERO = (np.array(n, float) for n in (WINDOW, NEAR_ZERO, 0.5, 0))
 
 
 @dataclass(frozen=True)
@@ -128,11 +130,11 @@ def _thinned(
     wanted rate loses nothing to an uneven clock.
     """
     times = seconds if before is None else np.r_[before, seconds]
-    soon = times[1:] - times[:-1] < (1 - EARLY) / rate
-    if not np.count_nonzero(soon):
+    steps, least = times[1:] - times[:-1], (1 - EARLY) / rate
+    if not steps.size or steps[steps.argmin()] >= least:  # argmin is much quicker than min
         return seconds, points
     period = np.floor((times - (seconds[0] if origin is None else origin)) * rate + EARLY)
-    kept = np.r_[True, ~soon | (period[1:] > period[:-1])][-seconds.size :]
+    kept = np.r_[True, (steps >= least) | (period[1:] > period[:-1])][-seconds.size :]
     return seconds[kept], points[kept]
 
 
@@ -141,18 +143,21 @@ def _increments(seconds: Floats, points: Points, settled: int) -> Increments:
     count = min(settled, seconds.size - 1) - 3  # nothing follows the very last point
     if count < 1:
         return NOTHING
-    steps, closes = points[1:] - points[:-1], seconds + WINDOW
+    ends = points[1:]
+    steps, closes = ends - points[:-1], seconds + _WINDOW
     steps[seconds[1:] > closes[:-1]] = _BROKEN
-    rounding = _ROUNDINGS.take(np.abs(points[1:]) > NEAR_ZERO)
+    rounding = _ROUNDINGS.take(np.abs(ends) > _NEAR_ZERO)
     direction = np.trunc(steps.imag / rounding)
-    reverses = direction[:-1] * direction[1:] < 0  # entry i is about point i + 1
+    reverses = direction[:-1] * direction[1:] < _ZERO  # entry i is about point i + 1
     zigzags, crosses = reverses[:-1] & reverses[1:], _crosses(steps, rounding)
 
     # Reversals at a window's first and last points depend on points outside it, and do not count.
     seconds, so_far = seconds[3:], np.add.accumulate(reverses, dtype=np.intp)
-    added = so_far[seconds.searchsorted(closes[3 : count + 3], "right")] - so_far[2 : count + 2]
-    grew = ((zigzags | crosses)[:count] & (added > 0)).nonzero()[0]
-    points, added = points[3:][grew], added[grew]
+    triggers = (zigzags | crosses)[:count].nonzero()[0]
+    added = so_far[seconds.searchsorted(closes[3:][triggers], "right")] - so_far[2:][triggers]
+    adding = added.nonzero()
+    grew, added = triggers[adding], added[adding]
+    points = points[3:][grew]
     return Increments(
         seconds[grew], points.real, points.imag, added * crosses[grew], added * zigzags[grew]
     )
@@ -166,7 +171,7 @@ def _crosses(steps: Points, rounding: Floats) -> Flags:
     """
     mirrored = steps.conj()
     adjacent = (mirrored[:-1] * steps[1:]).imag
-    outer = (mirrored[:-2] * steps[2:]).imag * 0.5
+    outer = (mirrored[:-2] * steps[2:]).imag * _HALF
     margin = np.abs(steps) * rounding
     first = np.abs(adjacent[:-1] + outer) + margin[:-2]
     third = np.abs(adjacent[1:] + outer) + margin[2:]

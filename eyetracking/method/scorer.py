@@ -107,7 +107,7 @@ class GazeScorer:
 
 
 def with_recordings(sittings: Sequence[Sitting]) -> Iterator[tuple[Sitting, Recording | None]]:
-    recordings = Recording.objects.filter(sitting__in=sittings).prefetch_related("trials")
+    recordings = Recording.objects.filter(sitting__in=sittings)
     by_sitting = {recording.sitting_id: recording for recording in recordings}
     return ((sitting, by_sitting.get(sitting.pk)) for sitting in sittings)
 
