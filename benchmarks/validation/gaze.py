@@ -79,6 +79,7 @@ def _accuracy(names: list[str], positive: Flags, whole: list[Gaze], cut: list[Ga
     for name, recordings, least_accuracy, least_auc in (
         ("first 20 s", cut, 0.93, 0.97),
         ("first 20 s at 30 Hz", _changed(cut, _at_30_hz), 0.92, None),
+        ("first 10 s", _changed(cut, lambda trial, _: between(trial, 0, 9.999)), None, None),
         ("whole", whole, None, None),
     ):
         predictors = _predictors(recordings)

@@ -7,8 +7,10 @@ import pytest
 from demo.simulators.gaze import simulate_reading
 from eyetracking.engine.analysis import between
 from eyetracking.engine.risk import paper
+from psychometrics import floors
 from psychometrics.calibrations.approval import approve
 from psychometrics.calibrations.making import import_model, start_calibration
+from psychometrics.calibrations.standing import standing_of
 from psychometrics.models import Calibration, SampleMember, Score
 from records.errors import Refused
 from tests.eyetracking.recorded import a_setup, recorded
@@ -59,6 +61,16 @@ def test_a_gaze_model_is_calibrated_reviewed_approved_and_used(clinic, monkeypat
     assert scores[staring.sitting_id].value is None
     assert "5 s are needed" in scores[staring.sitting_id].note
     assert no_tracking.sitting_id not in scores
+
+    monkeypatch.setattr(floors, "FEWEST_PEOPLE", 20)
+    monkeypatch.setattr(floors, "FEWEST_IN_A_GROUP", 10)
+    lead = Visitor(clinic.lead)
+    lead.send("calibration_approve", calibration, use="clinical")
+    assert "no diagnostician has approved" in standing_of(calibration).shortfalls[0]
+    Visitor(clinic.diagnostician).send("test_approve", setup.test, 0)
+    assert not standing_of(Calibration.objects.get()).clinical
+    lead.send("calibration_approve", calibration, use="clinical")
+    assert standing_of(Calibration.objects.get()).clinical
 
     another_text = a_setup(clinic, format="simulated", text_name="The mill")
     with pytest.raises(Refused, match="another text or tracker"):

@@ -49,7 +49,7 @@ def reading_of(gaze: Gaze) -> Reading:
     if not read:
         raise Unusable(
             f"It shows less than {SHORTEST_TRIAL:g} s of reading, or the tracker is too noisy "
-            "for saccades to be seen."
+            "for saccades to be seen. A slow reader may need a recording of 20 s or more."
         )
     return Reading(
         gaze.format,
