@@ -10,7 +10,7 @@ from eyetracking.engine.events import (
     find_fixations,
     reading_span,
 )
-from eyetracking.engine.gaze import Gaze, Trial
+from eyetracking.engine.gaze import PAUSE_SECONDS, Gaze, Trial
 from eyetracking.engine.marks import messages_by_trial, start_and_end
 from eyetracking.engine.measures import MEASURES, reading_measures
 from eyetracking.engine.scores import LONG_GAP, RATES, Increments, score_trial
@@ -65,11 +65,19 @@ class Analysis:
         return longest.reason if longest else "The recording has no samples."
 
 
-def analyse(gaze: Gaze) -> Analysis:
-    """Measure each trial, between the start and end that the file's messages give it, if any."""
+def analyse(gaze: Gaze, start: float | None = None, end: float | None = None) -> Analysis:
+    """Measure a recording between two times on its trials' clock.
+
+    With neither, each trial runs between the start and end that the file's messages give it.
+    """
+    if start is None and end is None:
+        marks = [start_and_end(messages) for messages in messages_by_trial(gaze)]
+    elif start is not None and end is not None and start >= end:
+        raise ValueError("The start of the reading must come before its end.")
+    else:
+        marks = [(start, end)] * len(gaze.trials)
     trials = tuple(
-        _analyse_trial(between(trial, *start_and_end(messages)))
-        for trial, messages in zip(gaze.trials, messages_by_trial(gaze), strict=True)
+        _analyse_trial(between(trial, *own)) for trial, own in zip(gaze.trials, marks, strict=True)
     )
     used = [trial for trial in trials if not trial.reason]
     measures: dict[str, float | None] = dict.fromkeys(MEASURES)
@@ -96,11 +104,13 @@ def _analyse_trial(trial: Trial) -> TrialAnalysis:
     reason = ""
     if not trial.seconds.size:
         reason = "It has no samples between the start and end marks."
-    elif lost == 1:
+    elif read.lost_share == 1:
         reason = "It has no valid gaze."
     elif recorded < SHORTEST_TRIAL - 0.001:
         shown = np.floor(max(recorded, 0) * 10) / 10
         reason = f"It has {shown:g} s of samples, and {SHORTEST_TRIAL:g} s are needed."
+    elif not rate:
+        reason = f"Its samples are over {PAUSE_SECONDS:g} s apart, so the tracker was too slow."
     elif lost > MOST_LOST:
         reason = (
             f"{np.ceil(lost * 100):.0f}% of its gaze was lost, and the limit is {MOST_LOST:.0%}."

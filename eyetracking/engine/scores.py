@@ -175,4 +175,5 @@ def _crosses(steps: Points, rounding: Floats) -> Flags:
     margin = np.abs(steps) * rounding
     first = np.abs(adjacent[:-1] + outer) + margin[:-2]
     third = np.abs(adjacent[1:] + outer) + margin[2:]
-    return np.maximum(first, third) < np.abs(outer)
+    crossing: Flags = np.maximum(first, third) < np.abs(outer)
+    return crossing

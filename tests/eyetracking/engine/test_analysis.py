@@ -89,6 +89,11 @@ def test_marks_choose_what_is_measured():
     for start, end in (("reading_start", "Reading end"), ("SYNCTIME", "blank_screen")):
         marked = recording(TRIAL, marks=((2, end), (4, start), (9, "other"), (20, end)))
         assert analyse(marked).measures == part != analyse(READING).measures
+    assert analyse(READING, 4, 20).measures == part
+    assert analyse(marked, 0, 1000).measures == analyse(READING).measures
+    assert "between the start and end marks" in analyse(READING, 900, 1000).reason
+    with pytest.raises(ValueError, match="before its end"):
+        analyse(READING, 20, 4)
 
 
 def test_each_trial_has_marks_of_its_own():
@@ -101,6 +106,7 @@ def test_each_trial_has_marks_of_its_own():
 def test_a_few_samples_far_apart_are_too_short():
     sparse = Trial(np.r_[0:10, 6000:6010] / 50, np.arange(20.0), np.ones(20))
     assert "0.3 s of samples" in analyse(recording(sparse)).reason
+    assert "too slow" in analyse(recording(replace(sparse, seconds=np.arange(20) / 3))).reason
 
 
 def test_a_pause_within_the_reading_is_not_reading_time():
