@@ -1,5 +1,6 @@
 """The `lexiscope` command: Django's, with the right data folder for each subcommand."""
 
+import io
 import os
 import sys
 import tempfile
@@ -28,6 +29,8 @@ SELF_CONTAINED = {
 
 def main() -> None:
     """Run the subcommand named on the command line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # names are in any script, whatever the locale
     try:
         _run()
         sys.stdout.flush()

@@ -14,7 +14,7 @@ from psychometrics.battery.sample import draw_sample
 from psychometrics.battery.scorer import BatteryScorer, results_of
 from psychometrics.battery.tables import read_ratings, read_response_file
 from psychometrics.calibrations.provenance import Provenance
-from psychometrics.calibrations.sampling import origin_of
+from psychometrics.calibrations.sampling import groups_of, origin_of
 from psychometrics.engine import battery as engine
 from psychometrics.engine.battery.evidence.schema import Evidence
 from psychometrics.engine.battery.observations import Ratings, Responses
@@ -74,14 +74,7 @@ class Battery(Method):
         if base:
             equated = self._equate(base, responses, settings, origin, progress)
             return Fitted.on_sittings(equated, sample.sittings, [Result()] * len(sample.sittings))
-        groups = {
-            "sex": [sitting.sex for sitting in sample.sittings],
-            "language": [
-                sitting.first_language
-                and ("first" if sitting.first_language == test.language else "second") + " language"
-                for sitting in sample.sittings
-            ],
-        }
+        groups = groups_of(sample.sittings, test)
         fit = engine.calibrate(
             responses,
             _unnamed(ratings_table(sample.ratings)),

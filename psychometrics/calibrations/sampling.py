@@ -70,3 +70,15 @@ def origin_of(
             ratings="derived", ratings_note=", ".join(sorted(stand_ins))[:300]
         )
     return origin
+
+
+def groups_of(sittings: Sequence[Sitting], test: TestVersion) -> dict[str, list[str]]:
+    """The groups by which errors are reported."""
+    return {
+        "sex": [sitting.sex for sitting in sittings],
+        "language": [
+            sitting.first_language
+            and ("first" if sitting.first_language == test.language else "second") + " language"
+            for sitting in sittings
+        ],
+    }

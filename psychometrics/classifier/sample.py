@@ -51,15 +51,3 @@ def draw_sample(
     chosen = list(first.values())[-MOST_PEOPLE:]
     confirmed = Diagnosis.Outcome.CONFIRMED
     return DiagnosedSample(chosen, [vars(sitting)["outcome"] == confirmed for sitting in chosen])
-
-
-def groups_of(sittings: Sequence[Sitting], test: TestVersion) -> dict[str, list[str]]:
-    """The groups by which errors are reported, for `judge`."""
-    return {
-        "sex": [sitting.sex for sitting in sittings],
-        "language": [
-            sitting.first_language
-            and ("first" if sitting.first_language == test.language else "second") + " language"
-            for sitting in sittings
-        ],
-    }

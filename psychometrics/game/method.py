@@ -9,9 +9,9 @@ import numpy as np
 from django.db.models import Q
 
 from psychometrics.calibrations.provenance import Provenance
-from psychometrics.calibrations.sampling import origin_of
+from psychometrics.calibrations.sampling import groups_of, origin_of
 from psychometrics.classifier.method import Classifier
-from psychometrics.classifier.sample import MOST_PEOPLE, draw_sample, groups_of
+from psychometrics.classifier.sample import MOST_PEOPLE, draw_sample
 from psychometrics.engine.classifier import Settings
 from psychometrics.engine.game.evidence import GameEvidence
 from psychometrics.engine.game.model import GameModel
