@@ -14,7 +14,8 @@ from eyetracking.method.scorer import Scope, stored_reading, with_recordings
 from eyetracking.method.tables import Listed, ListedPerson, read_people
 from eyetracking.models import Setup
 from psychometrics.calibrations.provenance import Provenance
-from psychometrics.classifier.sample import draw_sample, groups_of
+from psychometrics.calibrations.sampling import groups_of
+from psychometrics.classifier.sample import draw_sample
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.methods import Options, Progress
 from screening.models import Sitting, TestVersion

@@ -1,6 +1,5 @@
 """Choosing the sittings from which a diagnosis is learnt."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import F, Q, QuerySet
