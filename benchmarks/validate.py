@@ -14,6 +14,7 @@ from benchmarks.validation import (
     battery_real,
     battery_sittings,
     battery_targets,
+    colour,
     game,
     gaze,
     gaze_exports,
@@ -28,6 +29,7 @@ SECTIONS: dict[str, Callable[[Path], Iterable[Table]]] = {
     "game": game.tables,
     "gaze-exports": gaze_exports.tables,
     "gaze": gaze.tables,
+    "colour": colour.tables,
     "supports": supports.tables,
 }
 

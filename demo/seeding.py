@@ -53,7 +53,13 @@ def finish_here(organisation: Organisation) -> None:
 )
 def advance(run: Run) -> None:
     stage, guide = run.job.arguments["stage"], accounts.member("all")
-    for slow in ("sittings", "school", "gaze", "office"):  # before the write lock is taken
+    for slow in (
+        "sittings",
+        "school",
+        "gaze",
+        "colour",
+        "office",
+    ):  # before the write lock is taken
         import_module(f"demo.{slow}")
     with run.finishing():
         if _unfinished().exists():
@@ -114,6 +120,8 @@ def _play_and_read() -> None:
         if case.reads_with_difficulty is not None
     ]
     import_module("demo.gaze").seed_recordings(readers, by=accounts.member("staff"))
+    helped = Examinee.objects.get(external_id="high-risk")
+    import_module("demo.colour").sit_colour(helped, by=accounts.member("staff"))
 
 
 def _run_a_term() -> None:

@@ -10,7 +10,8 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
-from eyetracking.recordings.presenting import case_panel
+from eyetracking.colour import presenting as colour
+from eyetracking.recordings import presenting as gaze
 from psychometrics.models import Calibration
 from psychometrics.scores import scoring
 from psychometrics.scores.risk import risks_of
@@ -75,7 +76,8 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         "invitations": invitations,
         "panels": panels,
         "games": games,
-        "gaze": case_panel(member, examinee),
+        "gaze": gaze.case_panel(member, examinee),
+        "colour": colour.case_panel(member, examinee),
         "voided": Sitting.everything.filter(examinee=examinee, state=Sitting.State.VOID).exclude(
             test__kind=TestVersion.Kind.GAZE
         ),

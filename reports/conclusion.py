@@ -86,7 +86,8 @@ class Conclusion:
     @cached_property
     def all_findings(self) -> Findings:
         """What the advice rests on: this sitting's findings, and those of the other tests."""
-        return replace(self.findings, flagged_by=self.other.flagged_by)
+        colour = self.other.colour["advised"] if self.other.colour else ""
+        return replace(self.findings, flagged_by=self.other.flagged_by, colour=colour)
 
     @cached_property
     def findings(self) -> Findings:

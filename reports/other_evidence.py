@@ -1,9 +1,10 @@
-"""What the game, gaze and the questionnaire add to a report. None of it enters the range."""
+"""What the game, gaze, colour and the questionnaire add to a report. None enters the range."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from eyetracking.colour.presenting import colour_facts
 from eyetracking.recordings.presenting import report_facts
 from psychometrics.scores.risk import Risk, risk_of
 from recommendations.questionnaire.ranking import top_supports
@@ -28,6 +29,10 @@ class OtherEvidence:
         return report_facts(self.sitting.examinee)
 
     @cached_property
+    def colour(self) -> dict[str, str] | None:
+        return colour_facts(self.sitting.examinee)
+
+    @cached_property
     def supports(self) -> dict[str, Any] | None:
         return top_supports(self.sitting.examinee) if (self.sitting.age or 0) >= ADULT else None
 
@@ -35,10 +40,6 @@ class OtherEvidence:
     def risks(self) -> list[Risk]:
         found = (each["risk"] for each in (self.game, self.gaze) if each)
         return [risk for risk in found if risk.outcome]
-
-    @property
-    def on_trial(self) -> bool:
-        return any(risk.on_trial for risk in self.risks)
 
     @property
     def flagged_by(self) -> tuple[str, ...]:

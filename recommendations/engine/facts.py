@@ -89,7 +89,9 @@ def _result(findings: Findings) -> Iterator[str]:
 
 
 def _others(findings: Findings) -> Iterator[str]:
-    return (f"flagged.{kind}" for kind in findings.flagged_by)
+    yield from (f"flagged.{kind}" for kind in findings.flagged_by)
+    if findings.colour:
+        yield "colour"
 
 
 def _context(context: Context) -> Iterator[str]:

@@ -49,6 +49,7 @@ class Findings:
     held_back: bool = False
     cuts: tuple[float, ...] = (2, 4, 6, 8)
     flagged_by: tuple[str, ...] = ()  # "game" or "gaze", where either finds a risk
+    colour: str = ""  # such as "a yellow background", where the colour task advises one
 
     def __post_init__(self) -> None:
         if self.range is not None and self.range not in RANGES:

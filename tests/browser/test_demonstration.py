@@ -42,7 +42,7 @@ def test_each_case_comes_to_what_its_name_says(demonstration):
     assert run("open_to(accounts.member('all')).filter(sitting=case('to-rate-child')).exists()")
     assert run("[standing_of(each).eligible for each in Calibration.objects.all()]") == [False]
     signed = run("case('high-risk').reports.get(state='signed').html")
-    for words in ("simulated data", "made from simulated people", "Eye tracking", "Visual search"):
+    for words in ("simulated data", "made from simulated people", "Eye tracking", "Offer a yellow"):
         assert words in signed
 
 

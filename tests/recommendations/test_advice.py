@@ -185,6 +185,7 @@ def test_every_rule_reaches_someone():
         {"overall": Measure(1)},
         {"stealth": True},
         {"verbal": -2},
+        {"flagged_by": ("game",), "colour": "a blue overlay"},
         {"misfit": True},
         {"held_back": True},
     ]

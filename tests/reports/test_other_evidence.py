@@ -1,7 +1,8 @@
-"""The game, gaze and the questionnaire in a report."""
+"""The game, gaze, colour and the questionnaire in a report."""
 
 import pytest
 
+from demo import colour
 from reports.document import document_of
 from tests.eyetracking.recorded import HARD, LAYOUT, a_reading, a_setup, reader, recorded
 from tests.recommendations.supports.students import answered, register_student
@@ -61,6 +62,18 @@ def test_gaze_leaves_a_draft_with_its_consent_and_a_signed_report_stays(clinic):
 
     assert "Eye tracking" not in draft_of(drafted)
     assert f"1: {HARD}" in draft_of(signed)
+
+
+@pytest.mark.parametrize("helped", [True, False])
+def test_a_colour_is_advised_only_once_it_is_confirmed(clinic, helped):
+    child = clinic.register()
+    colour.sit_colour(child, reader=colour.HELPED if helped else colour.UNHELPED, by=clinic.staff)
+
+    draft = draft_of(rated(clinic, child, 8))
+
+    assert "comfort setting, not a treatment" in draft
+    assert ("Offer a yellow" in draft) == helped
+    assert ("not clearly faster than white" in draft) != helped
 
 
 def test_an_adults_report_ranks_supports_beside_the_advice(clinic):
