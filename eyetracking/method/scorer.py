@@ -18,7 +18,7 @@ from eyetracking.engine.risk.readings import (
 )
 from eyetracking.method.tables import ListedPerson, read_people
 from eyetracking.models import Recording
-from eyetracking.setups.models import RATE_TOLERANCE
+from eyetracking.setups.models import ITEMS, RATE_TOLERANCE
 from psychometrics.calibrations.provenance import Provenance, Words
 from psychometrics.classifier.results import AT_RISK, result_of
 from psychometrics.engine.classifier.evidence import Share
@@ -68,7 +68,7 @@ class GazeScorer:
         self.model = RiskModel(header.weights, header.intercept)
 
     def scope(self, origin: Provenance) -> Provenance:
-        return origin.with_changes(items=())
+        return origin.with_changes(items=ITEMS)
 
     def score_sittings(self, sittings: Sequence[Sitting]) -> list[Result]:
         results = []

@@ -17,7 +17,7 @@ CAVEAT = (
     "compensating that works: they cannot tell which."
 )
 MEANINGS = {
-    "reading_seconds": "From the first word to the last, without pauses.",
+    "reading_seconds": "From the first jump forwards to the last, without rests over 2 s.",
     "fixations": "The times that the eyes stopped.",
     "fixation_ms": "How long a stop lasted. Hard words take longer.",
     "saccades": "The jumps from one stop to the next.",

@@ -4,6 +4,7 @@ from django.urls import reverse
 from records.models import Record
 from screening.models import TestVersion
 
+ITEMS = ("reading.text",)  # a set-up's test has one thing for a diagnostician to approve
 # A tracker's measured rate strays from its nominal one, but never as far as the next usual rate.
 RATE_TOLERANCE = 0.08
 # As `Gaze.format` names them.

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.dispatch import Signal
 
 from eyetracking.models import Setup
+from eyetracking.setups.models import ITEMS
 from records.audit import log as audit
 from records.errors import Refused
 from records.members.roles import require
@@ -25,7 +26,7 @@ def setup_for(
         organisation=by.organisation,
         name=f"{text_name}, {tracker}, {rate_hz} Hz",
         language=language,
-        defaults={"kind": TestVersion.Kind.GAZE},
+        defaults={"kind": TestVersion.Kind.GAZE, "items": list(ITEMS)},
     )
     if test.kind != TestVersion.Kind.GAZE:
         raise Refused("Another kind of test has this name.", field="text_name")
@@ -48,8 +49,9 @@ def set_text(setup: Setup, text: str, *, by: Member) -> None:
     """Once it has been read, another text needs a set-up and a calibration of its own."""
     require(by, "gaze.record", setup)
     setup.text = Setup.objects.select_for_update().get(pk=setup.pk).text
-    if setup.text and Sitting.objects.filter(test=setup.test).exists():
-        raise Refused("This text has been read, so it stays. Add a set-up for the new text.")
+    in_use = setup.test.approvals.exists() or Sitting.objects.filter(test=setup.test).exists()
+    if setup.text and in_use:
+        raise Refused("This text has been read or approved. Add a set-up for the new text.")
     setup.text = text
     setup.save(update_fields=["text"])
     audit.record(by, "setup.changed", setup)

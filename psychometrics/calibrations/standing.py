@@ -84,10 +84,9 @@ def _items_check(calibration: Calibration) -> Check:
     test = calibration.test
     used = calibration.plugin.items_used(calibration.provenance, test)
     waiting = len(used - test.approved_items())
-    passed = waiting == 0 if used else test.approvals.exists()
     return Check(
         "A diagnostician has approved the test's items",
-        "Approved" if passed else f"{waiting or 'All'} not approved",
-        passed,
+        f"{waiting:,} not approved" if waiting else "Approved",
+        bool(used) and not waiting,
         "no diagnostician has approved all of the test's items",
     )

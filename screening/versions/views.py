@@ -34,7 +34,9 @@ def playable_test(pk: UUID) -> TestVersion:
 @page("items.read")
 def test_list(request: MemberRequest) -> HttpResponse:
     publishing.playable_tests(request.user.organisation)
-    tests = TestVersion.objects.prefetch_related("approvals")
+    tests = TestVersion.objects.exclude(kind=TestVersion.Kind.SUPPORTS).prefetch_related(
+        "approvals"
+    )
     rows = [(test, len(set(test.items) - test.approved_items())) for test in tests]
     return render(request, "screening/tests.html", {"rows": rows})
 

@@ -67,7 +67,8 @@ def test_a_gaze_model_is_calibrated_reviewed_approved_and_used(clinic, monkeypat
     lead = Visitor(clinic.lead)
     lead.send("calibration_approve", calibration, use="clinical")
     assert "no diagnostician has approved" in standing_of(calibration).shortfalls[0]
-    Visitor(clinic.diagnostician).send("test_approve", setup.test, 0)
+    assert "Approve these items" in Visitor(clinic.diagnostician).read("test", setup.test)
+    Visitor(clinic.diagnostician).send("test_approve", setup.test, 1)
     assert not standing_of(Calibration.objects.get()).clinical
     lead.send("calibration_approve", calibration, use="clinical")
     assert standing_of(Calibration.objects.get()).clinical
