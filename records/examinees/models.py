@@ -83,6 +83,7 @@ class Examinee(Record, Background):
 
     KEYS = ("given_key", "family_key", "name_key")
     INDEXED = ("unnamed", "search_text", *KEYS)
+    has_namesake = False  # in the list that is on show: see `roll_of`
 
     class Meta:
         constraints = [
@@ -151,6 +152,8 @@ class Guardian(Record):
     name = models.CharField(max_length=200)
     email = models.EmailField("e-mail address", blank=True, db_index=True)
     phone = models.CharField(max_length=40, blank=True)
+
+    MOST_CHILDREN = 6  # an address that is given for more is not taken for a family's
 
     def __str__(self) -> str:
         return self.name or self.email or self.phone  # a roster may give no name

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import takewhile
 
 from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
@@ -13,10 +14,14 @@ from records.languages import language_code
 from records.tables import is_missing
 
 _PARTICLES = "de del la las los da das do dos di du le van von der den ter bin ibn al el st y"
+_JUNIOR = re.compile(r"[js]r\.?|ii+", re.IGNORECASE)
 _AS_TEXT = re.compile(r'="(.*)"|\'(\d+)|(\d+)\.0')
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 _SPOILT = re.compile(r"#[A-Z/0]+[!?]|#N/A$|#{3,}|.*[\ufffd\x00-\x1f]")
 _ADDRESS = re.compile(r"(?:[^<>@]*<)?(?:mailto:)?([^<>\s;,/]+@[^<>\s;/,]+)>?[\s;,/]*")
+_PLAIN_ADDRESS = re.compile(r"\w{1,40}(?:\.\w{1,40})?@[^\W_]{1,60}\.[a-z]{2,20}", re.ASCII)
+_BYSTANDER = re.compile("emergenc|neighbo|friend|doctor|teacher|minder|vecin|amig|medic|profesor")
+_PARENT = re.compile(r"\b(?:mother|father|parent|guardian|madre|padre|legal)\b")
 _SEXES = {
     "female": "f female girl woman femenino mujer nina chica",
     "male": "m male boy man masculino hombre h varon v nino chico",
@@ -56,7 +61,9 @@ def external_id(cell: str) -> str:
 
 
 def emails(cell: str) -> list[str]:
-    if "@" not in cell and is_missing(cell):
+    if _PLAIN_ADDRESS.fullmatch(cell):  # most are, and the full check is slow
+        return [cell.lower()]
+    if not cell or ("@" not in cell and is_missing(cell)):
         return []
     try:
         if len(cell) > 254 or _ADDRESS.sub("", cell):
@@ -71,13 +78,17 @@ def emails(cell: str) -> list[str]:
 
 def split_name(full: str, *, surnames: int, family_first: bool) -> tuple[str, str]:
     """Given and family name. A comma follows the family name; "de la" belongs to the next word."""
-    family, comma, given = full.partition(",")
-    if comma and not re.fullmatch(r"[js]r\.?|i+", given.strip().lower()):
+    family, comma, given = full.rpartition(",")
+    if comma and not _JUNIOR.fullmatch(given.strip()):
         return given.strip(), family.strip()
+    # "ABBOTT Ben", but neither "AJ Abbott" nor "J.R. Abbott".
+    family = " ".join(takewhile(str.isupper, full.split()))
+    if len(family) > 2 and "." not in family and not full.isupper():
+        return full.removeprefix(family).strip(), family
     words: list[str] = []
     for word in full.split():
         joins = words and words[-1].split()[-1].lower() in _PARTICLES.split()
-        if (joins and (family_first or len(words) > 1)) or (words and words[-1].endswith(",")):
+        if (joins and (family_first or len(words) > 1)) or (words and _JUNIOR.fullmatch(word)):
             words[-1] += f" {word}"
         else:
             words.append(word)
@@ -85,6 +96,12 @@ def split_name(full: str, *, surnames: int, family_first: bool) -> tuple[str, st
     if family_first:
         return " ".join(words[count:]), " ".join(words[:count])
     return " ".join(words[: len(words) - count]), " ".join(words[len(words) - count :])
+
+
+def is_bystander(role: str) -> bool:
+    """Whether a contact's relationship and type say that they have no say over the child."""
+    words = searchable(role)
+    return bool(_BYSTANDER.search(words)) and not _PARENT.search(words)
 
 
 def sexes(column: Collection[str], *, spanish: bool) -> list[str]:

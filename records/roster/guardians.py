@@ -1,7 +1,7 @@
 """The guardians that a roster adds or changes. Siblings share one."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from uuid import UUID
 
 from records.bulk import maker
@@ -16,14 +16,19 @@ class Families:
     """The guardians on record, as the lines so far have left them. Nothing is saved here."""
 
     def __init__(
-        self, organisation: Organisation, ties: Iterable[Guardianship], listed: Iterable[Contact]
+        self,
+        organisation: Organisation,
+        ties: Iterable[Guardianship],
+        listed: Mapping[UUID, set[str]],
     ) -> None:
+        """`listed` has the addresses that the roster gives for each examinee on record."""
         self._guardian = maker(Guardian, organisation=organisation)
         self._tie = maker(Guardianship, organisation=organisation)
         self.added: list[Guardian] = []
         self.tied: list[Guardianship] = []
         self.changed: dict[UUID, Guardian] = {}
-        self._listed = {contact.email for contact in listed}
+        self._listed = listed
+        self._children: defaultdict[UUID, list[UUID]] = defaultdict(list)
         self._settled: defaultdict[UUID, set[str]] = defaultdict(set)
         self._ties: defaultdict[UUID, list[Guardianship]] = defaultdict(list)
         self._reached: defaultdict[str, list[Guardian]] = defaultdict(list)
@@ -31,6 +36,7 @@ class Families:
         for tie in ties:
             tie.guardian = shared.setdefault(tie.guardian_id, tie.guardian)
             self._ties[tie.examinee_id].append(tie)
+            self._children[tie.guardian_id].append(tie.examinee_id)
         for guardian in shared.values():
             self._index(guardian)
 
@@ -58,8 +64,8 @@ class Families:
         return changes
 
     def _own(self, ties: list[Guardianship], contact: Contact) -> Guardianship | None:
+        """Neither another spelling nor another address brings back a guardian who is barred."""
         for tie in ties:
-            # No spelling of their name brings back a guardian who is barred.
             at_address = contact.email and tie.guardian.email == contact.email
             if _is(tie.guardian, contact) or (tie.barred and at_address):
                 return tie
@@ -69,10 +75,16 @@ class Families:
                 slip = SLIP if not (guardian.email or contact.email) else 0
                 if name_gap(guardian.name, contact.name) <= slip:
                     return tie
-            # An address that was all we knew, and is listed no more, has been corrected.
-            elif not guardian.name and contact.email and guardian.email not in self._listed:
+            elif not guardian.name and self._readdressed(guardian, contact.email):
                 return tie
-        return None
+        barred = (tie for tie in ties if tie.barred and tie.guardian.name and contact.name)
+        return next((t for t in barred if name_gap(t.guardian.name, contact.name) <= SLIP), None)
+
+    def _readdressed(self, guardian: Guardian, address: str) -> bool:
+        """An address was all we knew, and each of their children now has this one in its place."""
+        lists = [self._listed.get(child, set()) for child in self._children[guardian.pk]]
+        replaced = (address in each and guardian.email not in each for each in lists)
+        return bool(address and lists) and all(replaced)
 
     def _a_siblings(self, contact: Contact) -> Guardian | None:
         near = (*self._reached.get(contact.email, ()), *self._reached.get(contact.phone, ()))

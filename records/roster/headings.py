@@ -12,24 +12,25 @@ SPELLINGS = {
     "external_id": "externalid idexterno id idnumber idno identifier identificador number no "
     "admissionnumber admissionno admno upn uln sisid rollnumber rollno reference ref code person "
     "nia nie matricula numeromatricula expediente numeroexpediente noexpediente codigo numero "
-    "identificacion dni curp rut documento",
+    "localid adno noidescolar noexpedientecentro identificacion dni curp rut run documento",
     "given_name": "givenname givennames firstname firstnames forename forenames first given fname "
     "legalfirstname legalforename christianname preferredname preferredforename nombrepila "
-    "primernombre",
+    "primernombre nombre1 namefirst",
     "family_name": "familyname lastname surname last family lname legallastname legalsurname "
-    "preferredsurname apellidos apellido primerapellido 1erapellido apellido1 apellidopaterno",
+    "preferredsurname namelast apellidos apellido primerapellido 1erapellido apellido1 "
+    "apellidopaterno",
     "second_family_name": "segundoapellido 2oapellido apellido2 apellidomaterno",
     "name": "name names nombre nombres",
     "full_name": "fullname nombrecompleto nombreapellidos nombreapellido nombresapellidos "
-    "firstlastname forenamesurname",
+    "firstlastname namefirstlast forenamesurname",
     "family_then_given": "surnameforename surnamefirstname lastnamefirstname lastfirst "
-    "apellidosnombre apellidosnombres apellidonombre",
+    "namelastfirst apellidosnombre apellidosnombres apellidonombre",
     "date_of_birth": "datebirth dob birthdate birthday born birth bday fechanacimiento fechanac "
     "fnacimiento fnac fdn nacimiento",
     "group": "group groups groupname class classes classname classgroup classroom homeroom form "
     "formgroup tutorgroup reggroup registrationgroup reg section course grupo clase aula seccion "
-    "unidad",
-    "year": "yeargroup grade gradelevel year curso grado nivel",
+    "unidad regform letracurso",
+    "year": "yeargroup grade gradelevel year curso grado descgrado nivel",
     "email": "email emailaddress mail correo correoelectronico",
     "sex": "sex gender sexo genero",
     "first_language": "firstlanguage homelanguage nativelanguage mothertongue lenguamaterna "
@@ -40,20 +41,25 @@ _MEANINGS = {
     for meaning, spellings in SPELLINGS.items()
     for rank, spelling in enumerate(spellings.split())
 }
-_ASIDES = re.compile(r"\(.*?\)|\[.*?\]|['\N{RIGHT SINGLE QUOTATION MARK}]s\b|/a\b|[dmy/.-]{8,10}$")
+_ASIDES = re.compile(
+    r"['\N{RIGHT SINGLE QUOTATION MARK}]s\b|/a\b|[dmy/.-]{8,10}$|this academic year"
+)
+_BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
 _SMALL_WORDS = {"of", "the", "or", "and", "de", "del", "la", "el", "y", "o"}
 _EXAMINEE = re.compile("students?|pupils?|childs?|learner|examinee|alumn[oa]s?|estudiantes?")
 _GUARDIAN = re.compile(
-    "(?:legal)?guardians?|parents?(?!co)|carer|caregiver|mother|father|contacto?|madre|padres?"
-    "|tutor(?:a|es)?(?:legal)?|apoderado|acudiente|representante|responsable|familia"
-    "|family(?=e?mail|phone)"
+    "(?:primary)?(?:(?:legal)?guardians?|parents?(?!co)|carer|caregiver|contacto?)|mother|father"
+    "|madre|padres?|(?:primer|segundo)?tutor(?:a|es)?(?:legal)?|apoderado|acudiente|representante"
+    "|responsable|familia|family(?=e?mail|phone)"
 )
+_TELLING = re.compile(f"{_EXAMINEE.pattern}|{_GUARDIAN.pattern}|first|last|teacher|profesora?")
 _GUARDIAN_DETAILS = {
     "email": SPELLINGS["email"],
     "phone": "phone phonenumber telephone tel mobile cell cellphone telefono movil celular",
     "name": "name fullname nombre nombrecompleto nombreapellidos firstname forename givenname",
-    "family_name": "lastname surname familyname apellidos apellido",
+    "family_name": "lastname surname familyname apellidos apellido primerapellido",
     "relationship": "relationship relation parentesco relacion",
+    "type": "type tipo",
 }
 _DETAILS = {word: detail for detail, words in _GUARDIAN_DETAILS.items() for word in words.split()}
 # A form tutor is a teacher, who must not be asked for a guardian's consent.
@@ -63,10 +69,18 @@ NAMES = ("given_name", "name", "full_name", "family_then_given")
 
 
 def compact(column: Column) -> str:
-    words = re.findall(r"[a-z0-9]+", _ASIDES.sub(" ", searchable(column.heading)))
+    heading = _BRACKETS.sub(_telling_words, _ASIDES.sub(" ", searchable(column.heading)))
+    words = re.findall(r"[a-z0-9]+", heading)
     # The "o" of "D.O.B." is no small word.
     initials = all(len(word) == 1 for word in words)
     return "".join(word for word in words if initials or word not in _SMALL_WORDS)
+
+
+def _telling_words(brackets: re.Match[str]) -> str:
+    """Brackets mostly hold a hint, but "Name (parent)" and "Name (last)" say which name it is."""
+    words = re.findall("[a-z]+|[123]", brackets[0])
+    telling = [word for word in words if _TELLING.fullmatch(word)]
+    return " ".join(["", *telling, *(word for word in words if telling and word.isdigit()), ""])
 
 
 def _meaning(column: Column) -> tuple[str, int] | None:
@@ -76,6 +90,8 @@ def _meaning(column: Column) -> tuple[str, int] | None:
         return None
     if whole and not rest:
         return "full_name", len(_MEANINGS)
+    if rest != whole and rest in ("id", "number"):  # a bare "ID" beside it is a database's own
+        return "external_id", 0 if rest == "id" else 1
     return _MEANINGS.get(rest)
 
 
@@ -86,7 +102,7 @@ def _guardian_meaning(column: Column) -> tuple[str, str] | None:
     detail = _DETAILS.get(_GUARDIAN.sub("", whole).strip("123") or "name")
     if not detail or _NO_GUARDIAN.fullmatch(whole) or not (roles or detail == "relationship"):
         return None
-    number = "".join(re.findall("[23]", whole))
+    number = "2" if "segundotutor" in whole else "".join(re.findall("[23]", whole))
     return _PARENTS.get("".join(roles), number), detail
 
 
@@ -117,10 +133,11 @@ class Headings:
         if "given_name" in own and "family_name" in own:
             own.pop("full_name", None)
             own.pop("family_then_given", None)
-        email, first = own.get("email"), self.guardians.get("", {})
-        bare = email and not _EXAMINEE.search(compact(email)) and "email" not in first
-        if email and bare and "name" in first and first["name"].index < email.index:
-            first["email"] = own.pop("email")
+        if (email := own.get("email")) and not _EXAMINEE.search(compact(email)):
+            named = {each["name"].index: each for each in self.guardians.values() if "name" in each}
+            before = [index for index in named if index < email.index]
+            if before and "email" not in named[max(before)]:
+                named[max(before)]["email"] = own.pop("email")
 
     def described(self) -> dict[Column, str]:
         """What each column was taken for, in the file's order."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from uuid import UUID
 
-from records.examinees.likeness import OTHER, SLIP, Identity
+from records.examinees.likeness import OTHER, SLIP, Identity, name_gap
 from records.groups.models import group_key
 from records.roster.reading import Fault, Line
 from records.tables import quote
@@ -50,8 +50,7 @@ def match(lines: Iterable[Line], entries: Iterable[Entry], *, group: str = "") -
     people = [person for person in _people(lines, found) if register.by_id(person, found)]
     for person in people:
         register.by_name(person)
-    for person in people:
-        register.by_correction(person, group)
+    register.by_correction([person for person in people if person.entry is None], group)
     for person in people:
         first = person.lines[0]
         if person.entry is None and not (first.who.given_name and first.who.date_of_birth):
@@ -103,7 +102,10 @@ class _Register:
         self.ids: dict[str, Entry] = {}
         self.named: defaultdict[str, list[Entry]] = defaultdict(list)
         self.born: defaultdict[date | None, list[Entry]] = defaultdict(list)
+        self.members: defaultdict[str, set[UUID]] = defaultdict(set)
         for entry in sorted(entries, key=lambda entry: entry.former):
+            for key in entry.groups:
+                self.members[key].add(entry.pk)
             if entry.external_id:
                 self.ids.setdefault(entry.external_id, entry)
             if entry.who.name:
@@ -115,7 +117,10 @@ class _Register:
         line = person.lines[0]
         if entry := self.ids.get(line.external_id):
             alike = {each.pk for each in self._same(line.who)}
-            if entry.pk not in alike and (line.who.gap(entry.who) > OTHER or alike):
+            # Without a date of birth, another given name may as well be a sibling's.
+            renamed = name_gap(line.who.given_name, entry.who.given_name) == OTHER
+            unvouched = renamed and line.who.gap(entry.who) and not line.who.date_of_birth
+            if entry.pk not in alike and (line.who.gap(entry.who) > OTHER or alike or unvouched):
                 cause = (
                     f"the id {quote(line.external_id)} belongs to {described(entry.who)}, and "
                     f"this row is about {described(line.who)}. Correct the id, or, if they are "
@@ -132,15 +137,22 @@ class _Register:
             same = [each for each in self._same(line.who) if _may_share_id(line, each)]
             self._take(person, [e for e in same if not line.external_id or e.pk not in self.taken])
 
-    def by_correction(self, person: Person, group: str) -> None:
-        """A slip in the name, or another date of birth, of a classmate whom no other line names."""
-        if person.entry:
-            return
+    def by_correction(self, people: list[Person], group: str) -> None:
+        """Only a file that lists most of a class corrects it. Any other may bring a twin."""
+        guesses = [(person, self._near(person, group)) for person in people]
+        listed = self.taken | {entry.pk for _, entries in guesses for entry in entries}
+        whole = {key for key, pks in self.members.items() if len(pks & listed) > len(pks) / 2}
+        for person, entries in guesses:
+            free = (entry for entry in entries if entry.pk not in self.taken)
+            self._take(person, [each for each in free if each.groups & whole or not each.groups])
+
+    def _near(self, person: Person, group: str) -> list[Entry]:
+        """Classmates whom no other line names, with a slip in the name or another date of birth."""
         line = person.lines[0]
         names = [group, *(name for each in person.lines for name in each.groups)]
         groups = {group_key(name) for name in names if name}
         namesakes = self.named.get(line.who.name_key, [])
-        candidates = [
+        return [
             entry
             for entry in (*namesakes, *self.born.get(line.who.date_of_birth, []))
             if entry.pk not in self.taken
@@ -149,7 +161,6 @@ class _Register:
             and (groups & entry.groups or not (groups or entry.groups))
             and (entry in namesakes or (line.who.given_name and line.who.gap(entry.who) <= SLIP))
         ]
-        self._take(person, candidates)
 
     def namesake(self, person: Person) -> str:
         """Why someone who seems new may be on record already, if they may."""

@@ -1,21 +1,30 @@
 """What importing a roster would change. The preview shows a plan, and the import saves one."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from uuid import UUID
 
 from records.bulk import among, maker
-from records.examinees.likeness import Identity
+from records.examinees.likeness import Identity, searchable
 from records.groups.models import group_key
-from records.models import Examinee, FormerRecord, Group, Guardianship, Membership, Organisation
+from records.models import (
+    Examinee,
+    FormerRecord,
+    Group,
+    Guardian,
+    Guardianship,
+    Membership,
+    Organisation,
+)
 from records.roster.guardians import Families
 from records.roster.matching import Entry, Person, match
-from records.roster.reading import Fault, Line, RosterFile
+from records.roster.reading import Contact, Fault, Line, RosterFile
 from records.tables.dates import spelled_out
 
 FIELDS = ["external_id", *Identity._fields, "email", "sex", "first_language"]
+NAMES_AN_IMPORT = "Takes over the imported results that have this id. Check that they are theirs."
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,12 @@ class Plan:
         return [group for group in self.groups.values() if group._state.adding]
 
     @property
+    def crowded(self) -> list[Guardian]:
+        """Those who would be the guardian of more children than a family has."""
+        children = Counter(tie.guardian for tie in self.families.tied)
+        return [each for each, count in children.items() if count > Guardian.MOST_CHILDREN]
+
+    @property
     def digest(self) -> str:
         """It differs if the import would no longer do what the preview showed."""
         new = [each.line.row for each in self.new]
@@ -60,7 +75,7 @@ def plan_import(file: RosterFile, organisation: Organisation, group: Group | Non
     matched = [each.entry.pk for each in found.people if each.entry]
     known = {each.pk: each for each in among(Examinee.objects.all(), "pk", matched)}
     wrong = sorted(file.wrong + found.wrong, key=lambda fault: fault.row)
-    plan = Plan(file, _families(file, known, organisation), sorted(found.duplicate), wrong)
+    plan = Plan(file, _families(found.people, organisation), sorted(found.duplicate), wrong)
     newcomer = maker(Examinee, organisation=organisation, awaits_consent=True)
     seen: set[UUID] = set()
     for person in found.people:
@@ -109,19 +124,23 @@ def _entries(lines: list[Line], group: Group | None) -> list[Entry]:
     ]
 
 
-def _families(
-    file: RosterFile, known: dict[UUID, Examinee], organisation: Organisation
-) -> Families:
+def _families(people: list[Person], organisation: Organisation) -> Families:
     """Those of the roster's people, and those whom one of its addresses or phones reaches."""
-    contacts = [contact for line in file.lines for contact in line.guardians]
+    contacts: list[Contact] = []
+    listed: defaultdict[UUID, set[str]] = defaultdict(set)
+    for person in people:
+        contacts += (own := [contact for line in person.lines for contact in line.guardians])
+        if person.entry:
+            listed[person.entry.pk].update(contact.email for contact in own)
     every = Guardianship.objects.select_related("guardian")
-    ties = list(among(every, "examinee", known)) if contacts else []
+    ties = list(among(every, "examinee", listed)) if contacts else []
+    ties += among(every, "guardian", [tie.guardian_id for tie in ties if not tie.guardian.name])
     for way in ("email", "phone"):
         unseen = {getattr(contact, way) for contact in contacts}
         unseen -= {getattr(tie.guardian, way) for tie in ties}
         ties += among(every, f"guardian__{way}", unseen)
     ties = sorted(set(ties), key=lambda tie: (not tie.barred, tie.created_at, tie.pk))
-    return Families(organisation, ties, contacts)
+    return Families(organisation, ties, listed)
 
 
 def _edit(examinee: Examinee, person: Person) -> list[str]:
@@ -137,13 +156,20 @@ def _edit(examinee: Examinee, person: Person) -> list[str]:
     if person.entry is None:
         vars(examinee).update(values)
         return ["New"]
-    changes = []
+    changes = [NAMES_AN_IMPORT] if examinee.unnamed and person.lines[0].who.name else []
     for name, new in values.items():
-        if (old := getattr(examinee, name)) != new:
+        old = getattr(examinee, name)
+        if old != new and not (name.endswith("_name") and _flattened(old, str(new))):
             setattr(examinee, name, new)
             label = name.replace("_", " ").replace("email", "e-mail address").capitalize()
             changes.append(f"{label}: {_shown(old)} → {_shown(new)}")
     return changes
+
+
+def _flattened(old: str, new: str) -> bool:
+    """The same name from a system that keeps no accents, or only one case."""
+    poorer = new.isupper() or new.islower() or (new.isascii() and not old.isascii())
+    return poorer and searchable(old) == searchable(new)
 
 
 def _shown(value: str | date | None) -> str:

@@ -156,13 +156,17 @@ class _Row:
                 )
         second = self._own("second_family_name", partial(cells.name, longest=50))
         first = self._own("family_name", partial(cells.name, longest=99 - len(second)))
-        return self._own("given_name", cells.name), f"{first} {second}".strip()
+        given, family = self._own("given_name", cells.name), f"{first} {second}".strip()
+        if (column := self.headings.own.get("given_name")) and column.name == "name":
+            given = given.removesuffix(f" {family}")  # it may be the whole name
+        return given, family
 
     def _groups(self) -> tuple[str, ...]:
         group, year = self._own("group", cells.text), self._own("year", cells.text)
-        # Every year has a class A.
-        if "group" not in self.headings.own or (len(group) == 1 and group.isalpha()):
-            group = f"{year[:98]} {group}"
+        # Every year has a class A, or a section 1.
+        in_every_year = re.fullmatch(r"[^\W\d]|\d\d?", group) and group not in year.split()
+        if "group" not in self.headings.own or in_every_year:
+            group = f"{year[:97]} {group}"
         return tuple(filter(None, map(str.strip, re.split("[;|]", group))))
 
     def _guardians(self) -> tuple[Contact, ...]:
@@ -177,5 +181,7 @@ class _Row:
                 self._read(columns.get("relationship"), partial(cells.text, longest=60))
                 or which.strip("23"),
             )
-            found += [contact, *(Contact(email=other) for other in others)]
+            role = f"{contact.relationship} {self._read(columns.get('type'), str)}".strip()
+            if not (role and cells.is_bystander(role)):
+                found += [contact, *(Contact(email=other) for other in others)]
         return tuple(contact for contact in found if any(contact[:3]))

@@ -126,3 +126,39 @@ def test_m_is_read_by_its_company(read):
     assert sexes("M", "H") == ["female", "male"]
     assert sexes("M", "F") == ["male", "female"]
     assert sexes("M") == [""]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Name (parent),Email (parent),Name (child),Id,Class", "Jo Lane,jo@h.example,Bo Li,7,4 1"),
+        ("Name (Last),Name (First),Id,Class,Mother,Email", "Li,Bo,7,4 1,Jo Lane,jo@h.example"),
+        ("ID,Student_Number,Name,Grade,Section,Parent email", "1,7,Bo Li,4,1,jo@h.example"),
+        (
+            "Name,Last name,Local ID,Reg. form(s),Primary guardian email",
+            "Bo Li,Li,7,4 1,jo@h.example",
+        ),
+        ("Nº Id. Escolar,Nombre1,Apellido1,Unidad,Correo Primer tutor", "7,Bo,Li,4 1,jo@h.example"),
+    ],
+)
+def test_school_systems_headings(check, header, row):
+    expected = f"{HEADER}7,Bo,Li,2015-03-14,4 1,jo@h.example\n"
+    assert check(f"{header},DOB\n{row},2015-03-14\n") == expected
+
+
+def test_capitals_mark_a_family_name_and_junior_is_none(read):
+    names = ("VAN DER BERG Anna Maria", "AJ Lane", "BO LANE", "Al Ng Jr.", '"Ng, Jr., Al"')
+    assert [line.who[:2] for line in read("\n".join(["Name", *names]))] == [
+        ("Anna Maria", "VAN DER BERG"),
+        ("AJ", "Lane"),
+        ("BO", "LANE"),
+        ("Al", "Ng Jr."),
+        ("Al", "Ng, Jr."),
+    ]
+
+
+def test_an_emergency_contact_is_no_guardian(read):
+    kinds = ("Mother,Emergency", "Neighbor,", "Aunt,Emergency", "Aunt,Parent/Guardian")
+    rows = (f"Bo Li,Jo,{kind}" for kind in kinds)
+    lines = read("\n".join(["Name,Contact_name,Contact_relationship,Contact_type", *rows]))
+    assert [len(line.guardians) for line in lines] == [1, 0, 0, 1]

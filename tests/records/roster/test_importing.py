@@ -133,3 +133,47 @@ def test_a_file_that_is_never_imported_goes_after_a_day(clinic):
     )
     run_jobs()
     assert not Roster.objects.get().file
+
+
+def test_a_latecomer_is_not_taken_for_a_correction_of_a_classmate(clinic):
+    lines = ("Daniel Cruz,2015-03-14,4B", "Bo Li,2015-01-20,4B", "Al Ng,2015-01-22,4B")
+    import_roster(clinic, *lines, header=NO_IDS)
+    for latecomer in ("Daniela Cruz,2015-03-14,4B", "Bo Li,2015-07-30,4B"):
+        assert len(import_roster(clinic, latecomer, header=NO_IDS).new) == 1
+
+
+def test_an_id_alone_does_not_turn_a_child_into_their_sibling(clinic):
+    import_roster(clinic, ZOE)
+    assert "belongs to Zoë" in import_roster(clinic, "00417,Max,Lane,,,,").wrong[0].cause
+
+
+def test_a_system_that_drops_accents_and_case_spoils_no_name(clinic):
+    import_roster(clinic, ZOE)
+    assert import_roster(clinic, ZOE.replace("Zoë,Lane", "Zoe,LANE")).unchanged == 1
+
+
+def test_one_childs_new_address_is_not_given_to_a_half_sibling(clinic):
+    header, bo, al = "Name,DOB,Parent email", "Bo Li,2015-01-20,", "Al Ng,2017-01-20,"
+    import_roster(clinic, f"{bo}mie@h.example", f"{al}mie@h.example", header=header)
+    import_roster(clinic, f"{bo}mei@h.example", f"{al}mei@h.example", header=header)
+    import_roster(clinic, f"{bo}dad@h.example", header=header)
+    assert Guardianship.objects.get(examinee__given_name="Al").guardian.email == "mei@h.example"
+
+
+def test_a_barred_guardian_does_not_come_back_at_a_new_address(clinic):
+    import_roster(clinic, ZOE)
+    Guardianship.objects.update(barred=True)
+    assert import_roster(clinic, ZOE.replace("Sam Lane,sam", "Samuel Lane,new")).unchanged == 1
+
+
+def test_the_preview_questions_one_guardian_for_a_whole_class(clinic):
+    lines = (f"{name} Ruiz,2015-03-14,gil@school.example" for name in "ABCDEFG")
+    roster = upload(clinic, *lines, header="Alumno,Nacimiento,Correo del tutor")
+    assert "gil@school.example would be the guardian" in Visitor(clinic.staff).read(
+        "roster", roster
+    )
+
+
+def test_the_preview_says_when_a_row_takes_over_imported_results(clinic):
+    Examinee.objects.create(organisation=clinic.organisation, external_id="00417", legal_basis="A")
+    assert "imported results" in Visitor(clinic.staff).read("roster", upload(clinic, ZOE))
