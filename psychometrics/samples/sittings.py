@@ -2,18 +2,20 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
+from uuid import UUID
 
 import msgspec
 
 from psychometrics.samples.plan import Plan
+from records.bulk import among
 from records.consent.checks import consenting
 from records.consent.models import Purpose
 from records.examinees.ages import exact_age_on
 from records.examinees.models import BACKGROUND_FIELDS
+from records.examinees.services import by_external_id
 from records.languages import language_code
 from records.models import Examinee
 from records.tables import Faults, quote
@@ -59,14 +61,18 @@ def plan_sittings(
     faults = Faults(sample.responses_name)
     if plan.test and plan.test.kind != sample.kind:
         raise faults.fatal(f"{plan.test} is another kind of test. Choose another name.")
-    known, earlier = _look_up(plan.test, (row.person for row in rows))
+    known, allowed, earlier = _look_up(plan.test, [row.person for row in rows])
+    first_rows: dict[Examinee, int] = {}
     sittings: dict[str, Sitting] = {}
     notes: dict[str, Any] = {"no_consent": [], "no_answers": [], "repeated": 0, "matched": 0}
     for row in rows:
         if len(row.person) > LONGEST_NAME:
             faults.add(f"the person's id is longer than {LONGEST_NAME} characters.", row.number)
         examinee, age = known.get(row.person), row.age
-        if examinee is not None and not examinee.allowed:  # type: ignore[attr-defined]
+        if examinee and (first := first_rows.setdefault(examinee, row.number)) != row.number:
+            cause = f"a merge has made this person and that of row {first} one examinee."
+            faults.add(f"{cause} Import the two rows separately.", row.number)
+        if examinee and examinee.pk not in allowed:
             notes["no_consent"].append(row.number)
             continue
         mark = fingerprint(age, {name: in_order(own) for name, own in row.answers.items()})
@@ -102,20 +108,15 @@ def plan_sittings(
 
 
 def _look_up(
-    test: TestVersion | None, persons: Iterable[str]
-) -> tuple[dict[str, Examinee], dict[tuple[object, str], Sitting]]:
-    """The examinees that the file's ids already name, and their imported sittings of this test."""
-    known: dict[str, Examinee] = {}
-    earlier: dict[tuple[object, str], Sitting] = {}
-    remaining = iter(persons)
-    while ids := list(islice(remaining, 500)):
-        found = Examinee.objects.filter(external_id__in=ids)
-        annotated = found.annotate(allowed=consenting(Purpose.SCREENING, ""))
-        known |= {examinee.external_id: examinee for examinee in annotated}
-        for sitting in Sitting.everything.filter(examinee__in=found):
-            if test and sitting.test_id == test.pk:
-                earlier[sitting.examinee_id, sitting.fingerprint] = sitting
-    return known, earlier
+    test: TestVersion | None, persons: Sequence[str]
+) -> tuple[dict[str, Examinee], set[UUID], dict[tuple[UUID, str], Sitting]]:
+    """Whom the file's ids already name, who of them consents, and their sittings of this test."""
+    known = by_external_id(persons)
+    ids = [examinee.pk for examinee in known.values()]
+    allowed = among(Examinee.objects.filter(consenting(Purpose.SCREENING, "")), "pk", ids)
+    sittings = among(Sitting.everything.filter(test=test), "examinee", ids) if test else ()
+    earlier = {(each.examinee_id, each.fingerprint): each for each in sittings}
+    return known, set(allowed.values_list("pk", flat=True)), earlier
 
 
 def _new_examinee(sample: Sample, row: Row) -> Examinee:

@@ -12,7 +12,7 @@ from records.examinees.services import by_external_id, with_reference
 from records.merging import services
 from records.merging.finding import likely_duplicates
 from records.merging.moving import references_to
-from records.models import Examinee
+from records.models import Examinee, FormerRecord
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 from records.pages.paging import PAGE_SIZE
@@ -58,7 +58,10 @@ def duplicates(request: MemberRequest) -> HttpResponse:
 
 @page("cases.register", form=True)
 def merge(request: MemberRequest, pk: UUID, other: UUID) -> HttpResponse:
-    pair = [get_object_or_404(Examinee, pk=each) for each in (pk, other)]
+    both = (pk, other)
+    if done := FormerRecord.objects.filter(pk__in=both, examinee__in=both).first():
+        return redirect(done.examinee)  # a second click
+    pair = [get_object_or_404(Examinee, pk=each) for each in both]
     if pk == other:
         messages.info(request, "These are one record already.")
         return redirect("duplicates")

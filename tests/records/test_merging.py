@@ -172,3 +172,18 @@ def test_likely_duplicates_are_found_until_they_are_told_apart(clinic):
     bo = Examinee.objects.get(external_id="Bo")
     page = Visitor(clinic.staff).send("duplicates", one=bo.reference, other="namesake")
     assert "6 May 2016 20 January 2012" in page
+
+
+def test_a_second_click_on_merge_leads_to_the_merged_record(clinic):
+    kept, gone = (clinic.register(purposes=()) for _ in range(2))
+    for _ in range(2):
+        sent = Visitor(clinic.staff).post(url("merge", kept, gone), {"keep": kept.pk, "sure": "on"})
+        assert (sent.status_code, sent.get("Location")) == (302, url("case", kept))
+
+
+def test_a_sample_with_the_old_id_does_not_bring_the_duplicate_back(clinic):
+    kept, gone = (clinic.register(external_id=each) for each in ("a", "b"))
+    merge_examinees(kept, gone, by=clinic.staff)
+    assert "one examinee" in clinic.upload("person,age,w.1,w.2\na,9,1,0\nb,9,1,0\n").faults[0]
+    clinic.import_sample("person,age,w.1,w.2\nb,9,1,0\n")
+    assert Examinee.objects.get().sittings.count() == 1
