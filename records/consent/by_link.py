@@ -3,23 +3,27 @@
 A guardian's yes waits for the child's assent, which may come days later.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
 
-from records.consent.checks import awaiting_assent, lock_case
-from records.consent.models import Consent, ConsentText
+from records.consent.checks import awaiting_assent, lock_case, may_be_invited, open_purposes
+from records.consent.models import Consent, ConsentText, Purpose
 from records.consent.services import check_giver, decide
 from records.models import Examinee, Guardianship, Member
 
 Decision = Consent.Decision
 
 
+@transaction.atomic
 def consent_by_link(
     examinee: Examinee, answers: Mapping[ConsentText, bool], *, guardianship: Guardianship | None
 ) -> None:
-    record_answers(examinee, answers, guardianship=guardianship, way=Consent.Way.LINK)
+    """Staff may invite again after a refusal, which reopens the question of screening."""
+    lock_case(examinee)
+    again = () if may_be_invited(examinee) else (Purpose.SCREENING,)
+    record_answers(examinee, answers, guardianship=guardianship, way=Consent.Way.LINK, again=again)
 
 
 @transaction.atomic
@@ -30,14 +34,22 @@ def record_answers(
     guardianship: Guardianship | None,
     way: str,
     scan: Any = None,
+    again: Collection[str] = (),
     by: Member | None = None,
 ) -> None:
-    """Answers that were given away from the clinic, where nobody asked the child."""
+    """Answers that were given away from the clinic, where nobody asked the child.
+
+    A no always counts, and a yes only settles a question that is open or is asked `again`. So
+    neither a second guardian nor a form that turns up late can undo a refusal or a withdrawal.
+    """
     lock_case(examinee)
     today = examinee.organisation.today()
     check_giver(examinee, guardianship, today)
     yes = Decision.AWAITS_ASSENT if guardianship else Decision.GIVEN
+    still_open = {*open_purposes(examinee), *again}
     for text, agreed in answers.items():
+        if agreed and text.purpose not in still_open:
+            continue
         consent = decide(
             examinee,
             text.purpose,

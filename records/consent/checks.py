@@ -15,10 +15,11 @@ from records.models import Examinee
 ARCHIVE_PURPOSES = {Purpose.SCREENING, Purpose.CALIBRATION}
 
 
-def consenting(purpose: Purpose, examinee: str = "examinee") -> Q:
+def consenting(purpose: Purpose, examinee: str = "examinee", *, archives: bool = True) -> Q:
     """A filter for rows whose examinee allows the purpose today.
 
     `examinee` is the path from the rows to the examinee, or empty for examinees themselves.
+    Without `archives` only a decision counts: an import's legal basis covers no new sitting.
     """
     prefix = f"{examinee}__" if examinee else ""
     decisions = Consent.objects.filter(
@@ -29,13 +30,24 @@ def consenting(purpose: Purpose, examinee: str = "examinee") -> Q:
         decision=Consent.Decision.GIVEN,
     )
     allowed = Q(Exists(in_force))
-    if purpose in ARCHIVE_PURPOSES:
+    if archives and purpose in ARCHIVE_PURPOSES:
         allowed |= ~Q(**{f"{prefix}legal_basis": ""}) & ~Q(Exists(decisions))
     return allowed
 
 
 def allows(examinee: Examinee, purpose: Purpose) -> bool:
     return Examinee.objects.filter(consenting(purpose, ""), pk=examinee.pk).exists()
+
+
+def may_sit(examinee: Examinee) -> bool:
+    """Whether someone has consented to a new sitting."""
+    decided = consenting(Purpose.SCREENING, "", archives=False)
+    return Examinee.objects.filter(decided, pk=examinee.pk).exists()
+
+
+def may_be_invited(examinee: Examinee) -> bool:
+    """Consent is given, or lacks only the child's assent, which is asked at sign-in."""
+    return may_sit(examinee) or awaiting_assent(examinee).filter(purpose=Purpose.SCREENING).exists()
 
 
 def require_consent(examinee: Examinee, purpose: Purpose) -> None:
@@ -85,6 +97,10 @@ def statuses(examinee: Examinee) -> list[ConsentStatus]:
         ConsentStatus(purpose, current.get(purpose), allows(examinee, purpose))
         for purpose in Purpose
     ]
+
+
+def open_purposes(examinee: Examinee) -> set[str]:
+    return {each.purpose for each in statuses(examinee) if each.is_open}
 
 
 def awaiting_assent(examinee: Examinee) -> QuerySet[Consent]:

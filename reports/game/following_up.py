@@ -14,7 +14,7 @@ from records.members.roles import require
 from records.models import Group, Member
 from reports.game.triage import Row, triage_of
 from reports.models import FollowUp
-from screening.groups.inviting import invite_group
+from screening.groups.inviting import invite_group, sort_members
 from screening.models import TestVersion
 from screening.versions.publishing import playable_tests
 
@@ -27,6 +27,11 @@ def note_letters(group: Group, sittings: Collection[UUID], *, by: Member) -> lis
     if len(sittings) > MOST_LETTERS:
         raise Refused(f"Print at most {MOST_LETTERS} letters at a time.")
     rows = _chosen(group, sittings, by)
+    if grown := [str(row.examinee) for row in rows if row.examinee.consents_alone]:
+        raise Refused(
+            f"No letter goes to the family of someone of the age of consent: {', '.join(grown)}. "
+            "Speak to them instead, and tick only the others."
+        )
     _record(rows, FollowUp.Step.LETTER, by=by)
     return rows
 
@@ -45,13 +50,14 @@ def refer_to_battery(group: Group, sittings: Collection[UUID], *, by: Member) ->
     name = f"{group.name[:80]}: referred"
     referred = Group.objects.filter(key=group_key(name)).first() or create_group(name, by=by)
     add_to_group(referred, [row.examinee for row in rows], by=by)
-    try:
-        invite_group(referred, battery, by=by)
-    except Refused:
+    sorting = sort_members(referred, battery)
+    invitable = {*sorting.ready, *sorting.invited}
+    if stuck := [str(row.examinee) for row in rows if row.examinee not in invitable]:
         raise Refused(
-            "None of these children can be invited to the battery now. Open a child's case to "
-            "see an earlier sitting, or to give the reason for a new one."
-        ) from None
+            f"{', '.join(stuck)} cannot be invited to the battery from here, so nobody was "
+            "referred. Their case shows an earlier sitting or invitation. Tick only the others."
+        )
+    invite_group(referred, battery, by=by)
     _record(rows, FollowUp.Step.REFERRAL, referred_to=referred, by=by)
     return referred
 

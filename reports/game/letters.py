@@ -31,10 +31,13 @@ def _letter(row: Row, by: Member) -> dict[str, Any]:
     referred = any(each.step == FollowUp.Step.REFERRAL for each in row.follow_ups)
     with translation.override(language):  # for the names of months
         today = formats.date_format(by.organisation.today(), words["date"])
+        born = examinee.has_namesake and examinee.date_of_birth
+        told_apart = f"{words['born']} {formats.date_format(born, words['date'])}" if born else ""
     return {
         "examinee": examinee,
         "language": language,
         "words": words,
         "today": today,
+        "born": told_apart,
         "next_step": words["battery" if referred else "meeting"],
     }

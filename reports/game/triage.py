@@ -8,7 +8,7 @@ from psychometrics.calibrations.standing import Standing
 from psychometrics.scores.risk import Risk, risks_of
 from records.consent.checks import consenting
 from records.consent.models import Purpose
-from records.consent.rounds.asking import members_of
+from records.consent.rounds.asking import roll_of
 from records.models import Examinee, Group
 from reports.models import FollowUp
 from screening.groups.inviting import AGREED
@@ -65,11 +65,10 @@ def triage_of(group: Group) -> Triage:
     """By each child's latest game. A calibration that covers it takes the place of the rank."""
     from psychometrics.game.starter import follow_up_ranks  # brings in NumPy
 
-    group.check_size()
-    members = list(members_of(group))
+    members = roll_of(group)
     agreed = {each for each in members if each.consent in AGREED}  # type: ignore[attr-defined]
     games = Sitting.objects.filter(
-        consenting(Purpose.SCREENING), examinee__in=agreed, test__kind=TestVersion.Kind.GAME
+        consenting(Purpose.SCREENING), examinee__in=members, test__kind=TestVersion.Kind.GAME
     )
     latest = {
         each.examinee_id: each for each in games.select_related("test").order_by("created_at")

@@ -11,7 +11,7 @@ from django.utils import timezone, translation
 
 from records.audit import log as audit
 from records.consent.checks import lock_cases
-from records.consent.rounds.asking import members_of
+from records.consent.rounds.asking import roll_of
 from records.errors import Refused
 from records.links import codes
 from records.members.roles import require
@@ -26,11 +26,10 @@ WORDS = tomllib.loads(Path(__file__).with_name("cards.toml").read_text("utf-8"))
 
 def card_holders(whole: GroupInvitation) -> list[Invitation]:
     """In the order of their names. A guardian's code can consent, so it is never put on a card."""
-    whole.group.check_size()
     own = whole.members_invitations().filter(is_open=True, guardianship=None)
     held = {invitation.examinee_id: invitation for invitation in own}
     holders = []
-    for examinee in members_of(whole.group).select_related("organisation"):
+    for examinee in roll_of(whole.group):
         if examinee.pk in held and not consent_obstacle(examinee):
             held[examinee.pk].examinee = examinee
             holders.append(held[examinee.pk])

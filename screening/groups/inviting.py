@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from records.audit import log as audit
 from records.consent.checks import lock_cases
-from records.consent.rounds.asking import UNANSWERED, members_of
+from records.consent.rounds.asking import UNANSWERED, roll_of
 from records.errors import Refused
 from records.jobs import queueing as jobs
 from records.members.roles import require
@@ -40,7 +40,7 @@ def consent_obstacle(examinee: Examinee) -> str:
 
 
 def sort_members(group: Group, test: TestVersion, form: str = "") -> Sorting:
-    group.check_size()
+    members = roll_of(group)
     if form not in ("", *invitations.optional_forms(test)):
         raise Refused('This test has no such form. Choose "By age".', field="form")
     organisation = group.organisation
@@ -50,7 +50,7 @@ def sort_members(group: Group, test: TestVersion, form: str = "") -> Sorting:
     recent = invitations.recent_sittings(organisation, test.kind).order_by("taken_on")
     recent = recent.filter(examinee__in=group.memberships.values("examinee"))
     last = dict(recent.values_list("examinee", "taken_on"))
-    for examinee in members_of(group).select_related("organisation"):
+    for examinee in members:
         age, invitation = examinee.age_on(organisation.today()), held.get(examinee.pk)
         if invitation and not invitation.is_open:
             sorting.invited.append(examinee)

@@ -11,7 +11,7 @@ from django.core.cache import cache
 from django.db.models import Func, IntegerField, Sum
 from django.utils import timezone
 
-from records.consent.rounds.asking import members_of
+from records.consent.rounds.asking import roll_of
 from records.models import Examinee
 from screening.groups.inviting import consent_obstacle
 from screening.models import GroupInvitation, Invitation, Sitting, SubtestAnswers
@@ -50,7 +50,7 @@ class Seat:
 
 def seats_of(whole: GroupInvitation) -> list[Seat]:
     """Those who need help come first."""
-    whole.group.check_size()
+    members = roll_of(whole.group)
     held = {
         each.examinee_id: each for each in whole.members_invitations().select_related("sitting")
     }
@@ -58,10 +58,7 @@ def seats_of(whole: GroupInvitation) -> list[Seat]:
     rows = SubtestAnswers.objects.filter(sitting__in=in_hand).values_list("sitting")
     answered = dict(rows.annotate(n=Sum(Length("rows"))))
     moved = _last_moves(whole, {each: answered.get(each.pk, 0) for each in in_hand})
-    seats = [
-        _seat(examinee, held.get(examinee.pk), moved)
-        for examinee in members_of(whole.group).select_related("organisation")
-    ]
+    seats = [_seat(examinee, held.get(examinee.pk), moved) for examinee in members]
     return sorted(seats, key=lambda seat: STATES.index(seat.state))
 
 

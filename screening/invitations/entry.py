@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from records.consent import by_link
-from records.consent.checks import allows, awaiting_assent
+from records.consent.checks import awaiting_assent, may_sit
 from records.consent.forms import LinkConsentForm, LinkWithdrawalForm
 from records.consent.models import Purpose
 from records.consent.services import withdraw_consent
@@ -87,11 +87,18 @@ def welcome(request: HttpRequest, invitation: Invitation) -> HttpResponse:
     context: dict[str, Any] = {"invitation": invitation, "organisation": invitation.organisation}
     if not invitation.is_open:
         return render(request, "screening/entry/finished.html", context)
+    if request.POST.get("me") == "no":
+        response = redirect(words.start_url())
+        response.delete_cookie(passes.COOKIE)
+        return response
+    # A no counts even if someone else answered while this page was open.
+    if Purpose.SCREENING in request.POST and invitation.addressee_may_consent:
+        return _ask_consent(request, invitation, context)
     pending = awaiting_assent(examinee)
     if pending.filter(purpose=Purpose.SCREENING).exists():
         context["purposes"] = set(pending.values_list("purpose", flat=True))
         return _ask_assent(request, invitation, context)
-    if not allows(examinee, Purpose.SCREENING):
+    if not may_sit(examinee):
         if not invitation.addressee_may_consent:
             return render(request, "screening/entry/no_consent.html", context)
         return _ask_consent(request, invitation, context)
@@ -136,7 +143,8 @@ def _ask_consent(
 ) -> HttpResponse:
     examinee = invitation.examinee
     decided = set(examinee.consents.values_list("purpose", flat=True)) - {Purpose.SCREENING}
-    form = LinkConsentForm([p for p in ASKED_BY_LINK if p not in decided], request.POST or None)
+    asked = [each for each in ASKED_BY_LINK if each not in decided or each in request.POST]
+    form = LinkConsentForm(asked, request.POST or None)
     for purpose, field in form.fields.items():
         label = words.words("purposes").get(purpose)
         _reword(field, label, lambda answer: word(answer.partition("-")[0]))
@@ -169,10 +177,6 @@ def _ask_assent(
 def _confirm_identity(
     request: HttpRequest, invitation: Invitation, context: dict[str, Any]
 ) -> HttpResponse:
-    if request.POST.get("me") == "no":
-        response = redirect(words.start_url())
-        response.delete_cookie(passes.COOKIE)
-        return response
     if request.POST.get("me") == "yes":
         device = request.POST.get("device", "")
         try:

@@ -3,8 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from records.consent.checks import allows, awaiting_assent
-from records.consent.models import Purpose
+from records.consent.checks import may_be_invited
 from records.models import Examinee, Guardianship, Organisation
 from screening.invitations import services
 from screening.models import TestVersion
@@ -52,8 +51,7 @@ class InvitationForm(TestChoice):
         super().__init__(examinee.organisation, data, kind=kind or TestVersion.Kind.BATTERY)
         guardians = examinee.guardianships.filter(barred=False).select_related("guardian")
         self.fields["guardianship"].queryset = guardians  # type: ignore[attr-defined]
-        pending = awaiting_assent(examinee).filter(purpose=Purpose.SCREENING)
-        if not (allows(examinee, Purpose.SCREENING) or pending):
+        if not may_be_invited(examinee):
             self.fields["guardianship"].initial = guardians.first()
         if examinee.consents_alone:
             del self.fields["guardianship"]

@@ -11,8 +11,7 @@ from django.utils import timezone
 
 from records import mail
 from records.audit import log as audit
-from records.consent.checks import allows, awaiting_assent, lock_case
-from records.consent.models import Purpose
+from records.consent.checks import lock_case, may_be_invited
 from records.errors import Refused
 from records.jobs import queueing as jobs
 from records.jobs.running import Run
@@ -74,9 +73,7 @@ def invite(
     )
     if guardianship and guardianship.examinee_id != examinee.pk:
         raise Refused("This person is not the examinee's guardian.", field="guardianship")
-    pending = awaiting_assent(examinee).filter(purpose=Purpose.SCREENING)
-    consented = allows(examinee, Purpose.SCREENING) or pending.exists()
-    if not consented and not invitation.addressee_may_consent:
+    if not may_be_invited(examinee) and not invitation.addressee_may_consent:
         raise Refused(
             "There is no consent yet. Address it to a guardian, or record their consent first.",
             field="guardianship",

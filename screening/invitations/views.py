@@ -8,8 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from records.consent.checks import allows
-from records.consent.models import Purpose
+from records.consent.checks import may_sit
 from records.models import Examinee, Group
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
@@ -81,6 +80,6 @@ def hand_over(
         "group": group,
         "invitation": ways.invitation,
         "start": services.code_page(ways.invitation.test),
-        "asks_consent": not allows(ways.invitation.examinee, Purpose.SCREENING),
+        "asks_consent": not may_sit(ways.invitation.examinee),
     }
     return render(request, "screening/ways_in.html", context)

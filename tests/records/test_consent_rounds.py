@@ -139,3 +139,24 @@ def test_an_adult_signs_for_themself(clinic):
     assert prepare(clinic, group)[1][0].guardianship is None
     tick(clinic, group, {adult: {"all_yes": "on"}})
     assert allows(adult, Purpose.SCREENING)
+
+
+def test_an_address_that_a_whole_class_shares_is_not_asked(clinic, emailed):
+    group, _ = make_class(clinic, *"ABCDEFGH")
+    Guardian.objects.exclude(name="Pat 0").update(email="teacher@school.example")
+    assert list(emailed(group)) == ["pat0@home.example"]
+    assert "teacher@school.example" in Visitor(clinic.staff).read("consent_email", group)
+
+
+def test_a_link_ends_if_someone_at_its_address_is_barred(clinic, emailed):
+    group, (ann,) = make_class(clinic, "Ann")
+    (link,) = emailed(group).values()
+    other = add_guardian(ann, name="Lee Doe", email="pat0@home.example", by=clinic.staff)
+    ann.guardianships.filter(pk=other.pk).update(barred=True)
+    assert Visitor().get(link).status_code == 410
+
+
+def test_an_archives_legal_basis_is_no_consent_to_a_new_sitting(clinic, emailed):
+    group, _ = make_class(clinic, "Ann")
+    group.examinees.update(legal_basis="Held on paper")
+    assert list(emailed(group)) == ["pat0@home.example"]

@@ -1,12 +1,17 @@
 """From a class's games to whom to look at first."""
 
+from datetime import date
+
 import pytest
+from django.utils import timezone
 
 from records.models import Group
 from reports.game.triage import triage_of
 from reports.models import FollowUp, Report
 from screening.models import Invitation, RatingRequest, Sitting
+from screening.player.sittings import end_early
 from tests.classes import HARD_NAMES, make_class, return_forms
+from tests.screening.invited import Invited
 from tests.visiting import Visitor, pages_of, url
 
 NAMES = (*HARD_NAMES, *(f"Child{letter}" for letter in "abcdefghijklmnop"))
@@ -102,3 +107,17 @@ def test_nothing_follows_for_a_child_who_withdrew_or_has_no_battery(clinic, game
     assert "no battery in the language" in staff.send("group_refer", group, sitting=sittings[1].pk)
     assert not FollowUp.objects.exists()
     assert not Invitation.objects.exists()
+
+
+def test_no_step_is_recorded_that_cannot_be_taken(clinic, games):
+    group, children = make_class(clinic, "Ann", "Bo")
+    for child in children:
+        clinic.consent(child, {"screening": True})
+    staff, ticked = Visitor(clinic.staff), [games.play(child).pk for child in children]
+    end_early(Invited(clinic, children[1]).begin().invitation, by=clinic.staff)
+    Invitation.objects.update(expires_at=timezone.now())
+    assert "Bo cannot be invited" in staff.send("group_refer", group, sitting=ticked)
+
+    group.examinees.filter(given_name="Ann").update(date_of_birth=date(2000, 1, 1))
+    assert "age of consent: Ann." in staff.send("group_letters", group, sitting=ticked)
+    assert not FollowUp.objects.exists()

@@ -165,3 +165,25 @@ def test_the_email_has_a_working_link_and_no_health_data(clinic, settings):
     assert not any(word in words for word in ("dyslexia", "screening", "ottilie"))
     link = next(line for line in message.body.splitlines() if line.startswith("http"))
     assert "Are you Ottilie" in text_of(Client().get(link, follow=True))
+
+
+def test_a_child_with_anothers_card_can_leave_before_assenting(unasked):
+    unasked.open_link()
+    assert "I am not Ottilie Quarrington" in text_of(unasked.press(**YES))
+    assert "Your code" in text_of(unasked.press(me="no"))
+    assert unasked.examinee.consents.get(purpose="screening").decision == "awaits_assent"
+
+
+def test_a_no_counts_if_someone_said_yes_while_the_page_was_open(clinic, unasked):
+    unasked.open_link()
+    clinic.consent(unasked.examinee, {"screening": True, "calibration": True, "sharing": False})
+    unasked.press(**YES | {"calibration": "no-1", "sharing": "yes-1"})
+    assert [each for each in Purpose if allows(unasked.examinee, each)] == ["screening"]
+
+
+def test_an_archives_legal_basis_lets_nobody_in(clinic):
+    child = clinic.register(purposes=(), legal_basis="Held on paper")
+    with pytest.raises(Refused, match="no consent yet"):
+        Invited(clinic, child)
+    invited = Invited(clinic, child, guardianship=child.guardianships.get())
+    assert "needs your consent" in text_of(invited.open_link())

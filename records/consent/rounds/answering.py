@@ -1,17 +1,13 @@
-"""Answers to a round. A yes only settles an open question, and a no always counts.
-
-So neither a second guardian nor a form that turns up late can undo a refusal or a withdrawal.
-"""
+"""Answers to a round, by link or on paper, and who signed them."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from django.core.files.base import File
 from django.db import transaction
 
 from records.audit import log as audit
 from records.consent.by_link import record_answers
-from records.consent.checks import lock_case, statuses
+from records.consent.checks import lock_case
 from records.errors import Refused
 from records.examinees.likeness import SLIP, name_gap
 from records.members.roles import require
@@ -26,10 +22,6 @@ from records.models import (
 )
 
 
-def open_purposes(examinee: Examinee) -> set[str]:
-    return {each.purpose for each in statuses(examinee) if each.is_open}
-
-
 @transaction.atomic
 def answer_request(
     request: ConsentRequest, answers: Mapping[ConsentText, bool], *, name: str = ""
@@ -40,10 +32,13 @@ def answer_request(
         check_signer(request.examinee, name)
         Guardian.objects.filter(pk=request.guardianship.guardian_id).update(name=name)
         request.guardianship.guardian.name = name
+        audit.record(None, "guardian.changed", request.guardianship)
     elif name:
         request.guardianship = _guardian_named(request.examinee, name, by=None)
         request.save(update_fields=["guardianship"])
-    _record(request.examinee, answers, guardianship=request.guardianship, way=Consent.Way.LINK)
+    record_answers(
+        request.examinee, answers, guardianship=request.guardianship, way=Consent.Way.LINK
+    )
 
 
 @transaction.atomic
@@ -59,13 +54,7 @@ def record_return(
     require(by, "consent.take", examinee)
     lock_case(examinee)
     tie = None if examinee.consents_alone else _guardian_named(examinee, signed_by, by=by)
-    _record(examinee, answers, guardianship=tie, way=Consent.Way.PAPER, scan=scan, by=by)
-
-
-def _record(examinee: Examinee, answers: Mapping[ConsentText, bool], **details: Any) -> None:
-    still_open = open_purposes(examinee)
-    fresh = {text: yes for text, yes in answers.items() if text.purpose in still_open or not yes}
-    record_answers(examinee, fresh, **details)
+    record_answers(examinee, answers, guardianship=tie, way=Consent.Way.PAPER, scan=scan, by=by)
 
 
 def check_signer(examinee: Examinee, name: str) -> None:

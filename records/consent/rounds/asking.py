@@ -1,12 +1,13 @@
 """Asking a whole group for consent, by e-mail or on paper. Only open questions are asked."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Case, OuterRef, Prefetch, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, OuterRef, Prefetch, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -27,6 +28,7 @@ from records.models import (
     ConsentRound,
     Examinee,
     Group,
+    Guardian,
     Guardianship,
     Job,
     Member,
@@ -50,12 +52,23 @@ def members_of(group: Group) -> QuerySet[Examinee]:
     decisions = Consent.objects.filter(
         examinee=OuterRef("pk"), purpose=Purpose.SCREENING, is_current=True
     ).exclude(decision=Consent.Decision.GIVEN)
+    given = consenting(Purpose.SCREENING, "", archives=False)
     consent = Case(
-        When(consenting(Purpose.SCREENING, ""), then=Value(Consent.Decision.GIVEN.value)),
+        When(given, then=Value(Consent.Decision.GIVEN.value)),
         default=Coalesce(Subquery(decisions.values("decision")), Value(UNANSWERED)),
     )
     members = Examinee.objects.filter(pk__in=group.memberships.values("examinee"))
     return members.annotate(consent=consent).order_by("search_text")
+
+
+def roll_of(group: Group) -> list[Examinee]:
+    """All of `members_of`, marked where a name alone would not say whose card or result it is."""
+    group.check_size()
+    members = list(members_of(group).select_related("organisation"))
+    names = Counter(each.identity.name_key for each in members)
+    for each in members:
+        each.has_namesake = names[each.identity.name_key] > 1
+    return members
 
 
 def with_guardians(examinees: QuerySet[Examinee]) -> QuerySet[Examinee]:
@@ -71,12 +84,20 @@ def to_ask(group: Group) -> QuerySet[Examinee]:
     return with_guardians(unanswered.exclude(date_of_birth=None))
 
 
-def addresses_of(examinee: Examinee) -> dict[str, Guardianship | None]:
+def crowded_addresses(group: Group) -> set[str]:
+    """Those of more children than a family has: a teacher's, or a stand-in for no address."""
+    ties = Guardianship.objects.exclude(guardian__email="").values_list("guardian__email")
+    theirs = ties.filter(examinee__in=group.memberships.values("examinee"))
+    counted = ties.filter(guardian__email__in=theirs).annotate(n=Count("examinee", distinct=True))
+    return {address for address, _ in counted.filter(n__gt=Guardian.MOST_CHILDREN)}
+
+
+def addresses_of(examinee: Examinee, crowded: set[str]) -> dict[str, Guardianship | None]:
     """Where a request can go, and whose address that is if it is not the examinee's."""
     if examinee.consents_alone:
         return {examinee.email: None} if examinee.email else {}
     ties = examinee.guardianships.all()
-    shut = {"", *(tie.guardian.email for tie in ties if tie.barred)}
+    shut = {"", *crowded, *(tie.guardian.email for tie in ties if tie.barred)}
     return {tie.guardian.email: tie for tie in ties if tie.guardian.email not in shut}
 
 
@@ -90,10 +111,11 @@ def ask_by_email(group: Group, purposes: Collection[str], *, by: Member) -> int:
     round_ = _round(group, Consent.Way.LINK, purposes)
     lately = mailings(group).filter(created_at__gt=timezone.now() - BETWEEN_REMINDERS)
     sent = set(lately.exclude(state=Job.State.FAILED).values_list("subject_id", flat=True))
+    crowded = crowded_addresses(group)
     requests = [
         request
         for examinee in to_ask(group)
-        for address, tie in addresses_of(examinee).items()
+        for address, tie in addresses_of(examinee, crowded).items()
         if (request := _request(round_, examinee, tie, address)).pk not in sent
     ]
     for request in requests:

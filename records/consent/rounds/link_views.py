@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from records.consent.checks import statuses, withdrawable
+from records.consent.checks import open_purposes, statuses, withdrawable
 from records.consent.forms import LinkWithdrawalForm
 from records.consent.models import Purpose
-from records.consent.rounds.answering import answer_request, open_purposes
+from records.consent.rounds.answering import answer_request
 from records.consent.rounds.asking import CONSENT_LINK
 from records.consent.rounds.forms import AnswerForm
 from records.consent.services import withdraw_consent

@@ -41,9 +41,11 @@ class ConsentRequest(Record):
         examinee, tie = self.examinee, self.guardianship
         if examinee.date_of_birth is None:
             return False
+        barred = examinee.guardianships.filter(barred=True)
         if tie:
-            reached = self.sent_to in ("", tie.guardian.email)
+            shut = barred.filter(guardian__email=self.sent_to)
+            reached = not self.sent_to or (self.sent_to == tie.guardian.email and not shut.exists())
             return reached and not tie.barred and not examinee.consents_alone
         if examinee.consents_alone:
             return self.sent_to in ("", examinee.email)
-        return not self.sent_to and not examinee.guardianships.filter(barred=True).exists()
+        return not self.sent_to and not barred.exists()

@@ -30,8 +30,8 @@ from records.pdf import render_pdf
 def email(request: MemberRequest, pk: UUID) -> HttpResponse:
     group = get_object_or_404(Group, pk=pk)
     group.check_size()
-    waiting = list(asking.to_ask(group))
-    unreached = [examinee for examinee in waiting if not asking.addresses_of(examinee)]
+    waiting, crowded = list(asking.to_ask(group)), asking.crowded_addresses(group)
+    unreached = [examinee for examinee in waiting if not asking.addresses_of(examinee, crowded)]
 
     def submit(values: dict[str, Any]) -> None:
         if sent := asking.ask_by_email(group, **values, by=request.user):
@@ -50,7 +50,11 @@ def email(request: MemberRequest, pk: UUID) -> HttpResponse:
         request,
         forms.PurposesForm(request.POST or None),
         submit,
-        context={"reached": len(waiting) - len(unreached), "unreached": unreached},
+        context={
+            "reached": len(waiting) - len(unreached),
+            "unreached": unreached,
+            "crowded": sorted(crowded),
+        },
     )
 
 

@@ -173,3 +173,16 @@ def test_a_larger_class_takes_no_more_queries(clinic, invited, view):
         counts.append(len(queries))
     assert counts[0] == counts[1]
     assert Invitation.objects.count() == 4
+
+
+def test_namesakes_cards_differ_by_their_birthdays(clinic, invited, monkeypatch):
+    monkeypatch.setattr(cards, "render_pdf", lambda html, **_: text_of(html))
+    whole, (_, bo, _) = invited("Ann", "Bo", "Cy")
+    bo.given_name, bo.date_of_birth = "Ann", bo.date_of_birth.replace(month=3)
+    bo.save()
+    sheet = cards.cards_pdf(whole, cards.mint_cards(whole, again=False, by=clinic.staff))
+    assert sorted(re.findall(r"(\w+) Birthday: 1 (\w+)", sheet)) == [
+        ("Ann", "January"),
+        ("Ann", "March"),
+    ]
+    assert Visitor(clinic.staff).read("group_seats", whole.group).count("born") == 2
