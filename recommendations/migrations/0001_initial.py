@@ -792,7 +792,7 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
-                ("details", models.JSONField()),
+                ("details", models.TextField()),
                 (
                     "exam",
                     models.ForeignKey(

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from recommendations.office.models import Addressee, Language
-from recommendations.office.words import words
+from recommendations.link_pages import closed
+from recommendations.office.models import Addressee
 from records.links import services as links
 from records.organisations.workplace import working_in
 from records.pages.access import View
@@ -29,9 +27,7 @@ def by_link(task: str, model: type[Addressee]) -> Callable[[View], View]:
                 with working_in(link.organisation):
                     if person := model.objects.filter(pk=link.subject_id).first():
                         return view(request, person, token)
-            said: dict[str, Any] = {each: words(each)["instructor"] for each in Language.values}
-            context = {"wordings": said, "language": "en", "words": said["en"]}
-            return render(request, "recommendations/office/closed.html", context, status=410)
+            return closed(request)
 
         return guarded
 

@@ -10,10 +10,13 @@ from records.examinees.models import searchable
 from records.tables import Column, Layout, Table, open_table
 
 COURSE = (
-    "coursecode modulecode unitcode classcode subjectcode courseid moduleid codigodeasignatura "
-    "codigoasignatura code codigo course module class asignatura"
+    "coursecode modulecode unitcode coursenumber courseno catalognumber catalognbr crse classcode "
+    "courseid moduleid codigodeasignatura codigoasignatura code codigo course module class "
+    "asignatura"
 )
+SUBJECT = "subjectcode subject subj"
 SECTION = "section sectionid sectionnumber coursesection group seccion grupo"
+_CODE = re.compile(r"[A-Z&]{2,6}[ -]?\d[\w.]*")
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,18 @@ class Sheet:
         """Each row's number, and its cells by meaning."""
         for block in self.table.blocks():
             texts = zip(*map(block.text, self.columns.values()), strict=True)
-            for number, cells in zip(block.rows, texts, strict=True):
-                yield number, dict(zip(self.columns, cells, strict=True))
+            for number, row in zip(block.rows, texts, strict=True):
+                cells = dict(zip(self.columns, row, strict=True))
+                if subject := cells.get("subject"):
+                    cells["code"] = _whole_code(subject, cells["code"])
+                yield number, cells
+
+
+def _whole_code(subject: str, course: str) -> str:
+    """Some registries put BIO and 101 in two columns, and some call BIO101 a subject."""
+    if _CODE.fullmatch(course):
+        return course
+    return next((each for each in (subject, subject + course) if _CODE.fullmatch(each)), course)
 
 
 def plain(text: str) -> str:
@@ -47,6 +60,8 @@ def open_sheet(
         keys = {column: plain(column.heading) for column in table.columns}
         table.refuse_repeats({column: key for column, key in keys.items() if key in every})
         free = {key: column for column, key in keys.items()}
+        if "subjectcode" in free and free.keys().isdisjoint(COURSE.split()):
+            free["code"] = free.pop("subjectcode")
         columns = {}
         for meaning, listed in spellings.items():
             if spelling := next((each for each in listed if each in free), None):

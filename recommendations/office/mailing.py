@@ -33,7 +33,7 @@ LINK_LASTS = timedelta(days=120)  # a term, with its exams
 BATCH = 50  # servers limit the messages of one connection
 CLOSING = 421
 REFUSED = "The mail server refused this address. Check its spelling."
-PUT_OFF = "The mail server would not take the message just now. Send it again later."
+PUT_OFF = "The mail server would not take the message just now. It is tried again each morning."
 
 
 @dataclass(frozen=True)
@@ -117,9 +117,9 @@ def _send_batch(messages: Sequence[Message[A]], emails: Sequence[EmailMessage]) 
         with transaction.atomic():
             Office.hold()
             for message, fault in zip(messages, faults, strict=False):
-                # An address that was corrected meanwhile has still to get its message.
+                # Whoever has a new address or link meanwhile has still to get their message.
                 to = message.to
-                person = type(to).objects.filter(pk=to.pk, email=to.email)
+                person = type(to).objects.filter(pk=to.pk, email=to.email, mailings=to.mailings)
                 if fault:
                     person.update(mail_fault=fault)
                 elif note_told(person):
@@ -143,5 +143,6 @@ def _fault_in_sending(connection: Any, email: EmailMessage) -> str:
     else:
         return ""
     if code == CLOSING:
-        raise smtplib.SMTPServerDisconnected
+        connection.close()
+        connection.open()
     return REFUSED if code >= 500 else PUT_OFF

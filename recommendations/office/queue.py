@@ -32,7 +32,9 @@ class Pile:
 
 
 def piles() -> dict[str, Pile]:
-    today, present = timezone.localdate(), students().filter(has_left=False)
+    # Whoever has a plan or a link is taken on, so only the first pile has to ask about consent.
+    today, present = timezone.localdate(), Student.objects.filter(has_left=False, taken_on=True)
+    present = present.order_by("search_text")
     theirs = {"student": OuterRef("pk")}
     plans = Plan.objects.filter(**theirs, is_current=True, term__in=Term.live())
     holding = plans.exclude(status=Plan.Status.DECLINED).exclude(until__lt=today)
@@ -43,12 +45,25 @@ def piles() -> dict[str, Pile]:
     lapsing = plans.filter(until__lte=today + WARNING, until__lt=F("term__ends_on"))
     enrolments = Enrolment.objects.filter(is_dropped=False)
     same = {"student": OuterRef("student"), "course__term": OuterRef("term")}
+    decided = Plan.objects.filter(
+        student=OuterRef("student"), term=OuterRef("course__term"), is_current=True
+    )
+    unplanned = enrolments.filter(~Exists(decided), course__term__in=Term.live())
     tellable = Exists(
         Grant.objects.filter(plan=OuterRef("pk")).exclude(accommodation__kind="study")
     )
     return {
         "undecided": Pile(
-            "Waiting for a plan", "Newly registered or referred.", present.filter(undecided)
+            "Waiting for a plan",
+            "Newly registered or referred.",
+            students().filter(undecided, has_left=False),
+        ),
+        "unrenewed": Pile(
+            "Enrolled with no plan",
+            "They have a plan for another term. Renew it, or decide afresh.",
+            present.filter(
+                Exists(Plan.objects.filter(**theirs)), pk__in=unplanned.values("student")
+            ),
         ),
         "lapsing": Pile(
             "Provisional plans that are running out",
@@ -82,15 +97,15 @@ def piles() -> dict[str, Pile]:
 
 def work_queue() -> dict[str, Any]:
     today, terms = timezone.localdate(), list(Term.live())
-    counted = ((key, pile, pile.students.count()) for key, pile in piles().items())
+    firsts = ((key, pile, list(pile.students[:SHOWN])) for key, pile in piles().items())
     soon = (today, today + EXAMS_AHEAD)
     examining = Term.objects.filter(exams__day__range=soon).distinct()
     return {
         "terms": terms,
         "piles": [
-            {"key": key, "pile": pile, "count": count, "first": pile.students[:SHOWN]}
-            for key, pile, count in counted
-            if count
+            {"key": key, "pile": pile, "count": pile.students.count(), "first": first}
+            for key, pile, first in firsts
+            if first
         ],
         "unsent": sending.unsent().count(),
         "unacknowledged": sending.unacknowledged().filter(is_news=False).count(),

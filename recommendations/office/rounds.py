@@ -9,8 +9,8 @@ from recommendations.office.letters.issuing import reconcile
 from recommendations.office.letters.sending import send_letters
 from recommendations.office.models import Office
 from recommendations.office.students.models import Student
-from recommendations.office.students.news import announce
-from recommendations.office.terms.models import Enrolment, Term
+from recommendations.office.students.news import announce, write_to_students
+from recommendations.office.terms.models import Enrolment, Instructor, Term
 from records.jobs import queueing as jobs
 from records.jobs.running import Run
 from records.models import Job
@@ -37,6 +37,9 @@ def morning_round(run: Run) -> None:
             plans__term__ends_on__gt=today + WARNING,
         )
         announce(lapsing)
+        for people in (Student.objects, Instructor.objects):
+            people.filter(mail_fault=mailing.PUT_OFF).update(mail_fault="")
+        mailing.start(write_to_students)
         mailing.start(send_letters)
         if Term.live().exists():
             keep_rounds_going(office)

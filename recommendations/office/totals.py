@@ -1,4 +1,4 @@
-"""Totals for a yearly report, which can be published: small groups of students are hidden."""
+"""Totals for a yearly report, which can be published: no small group's size can be worked out."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -28,14 +28,10 @@ def year_of(day: date, first_month: int) -> int:
     return day.year - (day.month < first_month)
 
 
-def hide_parts(counts: Mapping[str, int]) -> dict[str, int | str]:
-    """Parts of a known whole. If subtraction would undo the hiding, the next smallest goes too."""
-    hidden: list[str] = []
-    for name in sorted((name for name in counts if counts[name]), key=counts.__getitem__):
-        exposed = len(hidden) == 1 or 0 < sum(map(counts.__getitem__, hidden)) < FEWEST
-        if counts[name] < FEWEST or exposed:
-            hidden.append(name)
-    return {name: HIDDEN if name in hidden else count for name, count in counts.items()}
+def band(students: int) -> str:
+    """Hiding only small counts is not enough: exact neighbours give them away by subtraction."""
+    least = students - students % FEWEST
+    return f"{least} to {least + FEWEST - 1}" if least else f"fewer than {FEWEST}"
 
 
 def totals_for(terms: list[Term]) -> list[Section]:
@@ -49,13 +45,11 @@ def totals_for(terms: list[Term]) -> list[Section]:
     granted = Grant.objects.filter(plan__in=plans).values_list("accommodation__name_en")
     counted = granted.annotate(n=Count("plan__student", distinct=True)).order_by()
     return [
-        Section("Students", {"With a decision": len(latest)}),
-        Section("Students by main need", hide_parts({n.label: needs[n] for n in Student.Need})),
-        Section(
-            "Students by latest decision", hide_parts({s.label: decisions[s] for s in Plan.Status})
-        ),
-        # By name, since an order by size would say what the hidden figures are.
-        Section("Students by accommodation", {name: _if_many(n, n) for name, n in sorted(counted)}),
+        Section("Students", {"With a decision": band(len(latest))}),
+        Section("Students by main need", {n.label: band(needs[n]) for n in Student.Need}),
+        Section("Students by latest decision", {s.label: band(decisions[s]) for s in Plan.Status}),
+        # By name, since an order by size would say more than the bands do.
+        Section("Students by accommodation", {name: band(n) for name, n in sorted(counted)}),
         Section("Letters and exams", _work(terms)),
         Section("Mean rating after use, from 0 to 5", _ratings(terms)),
     ]

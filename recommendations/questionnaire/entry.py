@@ -9,10 +9,10 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import translation
 from django.views.decorators.http import require_http_methods
 
 from recommendations.engine.supports.items import DIFFICULTIES, SUPPORTS
+from recommendations.link_pages import closed, speaking
 from recommendations.questionnaire import answering
 from recommendations.questionnaire.forms import (
     CalibrationQuestion,
@@ -77,7 +77,7 @@ def student_page(request: HttpRequest, token: str, step: str = "") -> HttpRespon
         raise Http404
     link = links.find(QUESTIONNAIRE_LINK, token)
     if link is None:
-        return _closed(request)
+        return closed(request)
     changes = request.method == "POST"
     with working_in(link.organisation), transaction.atomic() if changes else nullcontext():
         sheets = Questionnaire.objects.select_related("examinee", "organisation")
@@ -90,20 +90,15 @@ def student_page(request: HttpRequest, token: str, step: str = "") -> HttpRespon
             or questionnaire.withdrawn_at
             or lacks_guardian(questionnaire.examinee)
         ):
-            return _closed(request)
+            return closed(request)
         visit = Visit(request, questionnaire, token)
         if request.POST.get("language") in LANGUAGES:
             answering.choose_language(questionnaire, request.POST["language"])
             return visit.go_to(step)
         if not _is_open(step, questionnaire):
             return visit.go_to()
-        with translation.override(questionnaire.language):
+        with speaking(questionnaire.language):
             return STEPS[step](visit)
-
-
-def _closed(request: HttpRequest) -> HttpResponse:
-    context = {"wordings": {language: wording(language)["pages"] for language in LANGUAGES}}
-    return render(request, "recommendations/questionnaire/closed.html", context, status=410)
 
 
 def _next_step(questionnaire: Questionnaire) -> str:

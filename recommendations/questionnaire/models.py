@@ -37,6 +37,11 @@ class Questionnaire(Record):
         return reverse("questionnaire_answers", args=[self.pk])
 
     @property
+    def student_name(self) -> str:
+        """The office's name for them: the clinic's would tell an adviser that it knows them."""
+        return str(getattr(self.examinee, "student", self.examinee))
+
+    @property
     def state(self) -> "Questionnaire.State":
         if self.withdrawn_at:
             return self.State.WITHDRAWN

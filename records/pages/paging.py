@@ -14,7 +14,7 @@ class Page:
     has_next: bool
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page:
+def page_of(request: HttpRequest, rows: QuerySet[Any] | list[Any]) -> Page:
     """The page that the request asks for. It never counts, which is slow on long lists."""
     asked = request.GET.get("page", "")
     number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1

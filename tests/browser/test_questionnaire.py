@@ -39,7 +39,7 @@ def test_a_student_listens_loses_the_connection_resumes_and_finishes(served, vis
     student = visit(served, viewport={"width": 360, "height": 740})
     student.context.add_init_script(VOICES)
     page, saved = student.page, student.main.get_by_role("status")
-    page.goto("/study/" + link.partition("/study/")[2])
+    page.goto("/link/study/" + link.partition("/study/")[2])
 
     page.get_by_role("button", name="Español").click()
     student.sees("Quién ve tus respuestas")

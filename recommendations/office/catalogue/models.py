@@ -82,6 +82,8 @@ class Accommodation(Record):
         for field in ("wording_en", "wording_es"):
             if (wording := getattr(self, field)) and (AMOUNT in wording) != bool(self.unit):
                 faults[field] = "Write {amount} in the wording if, and only if, there is a unit."
+        if self.unit in (self.Unit.EXTRA_TIME, self.Unit.REST) and self.kind != self.Kind.EXAM:
+            faults["kind"] = "Extra time and rest are counted only in exams."
         if fault := self.fault_in(self.usual_amount):
             faults["usual_amount"] = fault
         if faults:

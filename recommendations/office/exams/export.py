@@ -5,11 +5,13 @@ from django.utils import timezone
 
 from recommendations.office.discretion import discreet
 from recommendations.office.exams.models import Exam, ExportedSeat
-from recommendations.office.exams.seating import REMOVED, Seat, arrangements_in
+from recommendations.office.exams.seating import REMOVED, arrangements_in
+from recommendations.office.exams.seats import Seat
 from recommendations.office.models import Office
 from recommendations.office.students.models import Student
 from recommendations.office.terms.models import Term
 from records.audit import log as audit
+from records.errors import Refused
 from records.members.roles import require
 from records.models import Member
 
@@ -27,16 +29,14 @@ def export_arrangements(
     require(by, "office.manage", term)
     language = Office.hold().language
     exams = term.exams.filter(**{"pk": exam.pk} if exam else {"day__gte": timezone.localdate()})
-    if changes_only:
-        exams = exams.exclude(exported_at=None)
     covered = set(exams.values_list("pk", flat=True))
-    seats = [
-        seat
-        for each in arrangements_in(term)
-        if each.exam.pk in covered
-        for seat in each.seats
-        if seat.grants or seat.change
-    ]
+    found = [each for each in arrangements_in(term) if each.exam.pk in covered]
+    if changes_only:
+        found = [each for each in found if each.late_changes]
+        exams = exams.filter(pk__in=[each.exam.pk for each in found])
+        if not found:
+            raise Refused("Nothing has changed since the last export. If you lost it, export all.")
+    seats = [seat for each in found for seat in each.seats if seat.grants or seat.change]
     ExportedSeat.objects.filter(exam__in=exams).delete()
     ExportedSeat.objects.bulk_create(
         ExportedSeat(
@@ -62,7 +62,7 @@ def _row(seat: Seat, language: str) -> list[object]:
         *map(discreet, (exam.code, exam.section, exam.paper)),
         exam.day.isoformat(),
         f"{exam.start:%H:%M}",
-        f"{seat.ends_at:%H:%M}" if sits else None,
+        seat.ends if sits else None,
         seat.minutes if sits else None,
         exam.minutes,
         *map(discreet, (exam.room, seat.student.number, seat.student.name)),

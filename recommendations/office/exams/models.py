@@ -52,7 +52,7 @@ class ExportedSeat(OfStudent):
 
     student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="exported_seats")
     exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="exported_seats")
-    details = models.JSONField()
+    details = models.TextField()
 
     def __str__(self) -> str:
         return f"Seat {self.reference}"

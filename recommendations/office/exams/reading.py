@@ -1,11 +1,12 @@
 """Reading an exam timetable."""
 
+import re
 from collections.abc import Collection
 from datetime import date, time
 from pathlib import Path
 from typing import NamedTuple
 
-from recommendations.office.columns import COURSE, SECTION, Sheet, open_sheet, plain
+from recommendations.office.columns import COURSE, SECTION, SUBJECT, Sheet, open_sheet, plain
 from recommendations.office.exams.clock import minutes_in, time_of_day
 from recommendations.office.exams.models import LONGEST, SHORTEST
 from recommendations.office.terms.codes import LONGEST_CODE, course_code, section_code
@@ -15,6 +16,7 @@ from records.tables import DateOrder, quote, read_dates
 IN_HOURS = "durationhours durationh durationhrs lengthhours hours duracionhoras horas"
 HEADINGS = {
     "code": COURSE,
+    "subject": SUBJECT,
     "section": SECTION,
     "paper": "paper papername examname examtitle exam assessment examen prueba",
     "date": "examdate date startdate fecha day dia",
@@ -22,7 +24,9 @@ HEADINGS = {
     "length": "durationminutes durationmins durationmin lengthminutes minutes duracionminutos "
     f"duracionmin minutos {IN_HOURS} duration length duracion",
     "end": "endtime end ends finish finishtime horadefin horafin fin",
+    "status": "examstatus status estado",
 }
+CANCELLED = re.compile("cancel|anulad", re.I)
 NEEDED = {"code": '"course code"', "date": '"date"', "start": '"start"'}
 
 
@@ -59,21 +63,30 @@ def read_timetable(
         )
         slots, left_out = set(), []  # an exam in several rooms has a row for each
         for (number, cells), day in zip(rows.items(), dates.values, strict=True):
+            if CANCELLED.match(cells.get("status", "")):
+                continue
+            codes = _codes(cells["code"])
             try:
                 if day is None:
                     raise _Fault("date", dates.wrong.get(number, "the date is missing."))
-                slots.add(_slot(sheet, cells, day, term))
+                slots |= {_slot(sheet, cells, code, day, term) for code in codes}
             except _Fault as fault:
                 meaning, cause = fault.args
-                if not ours or course_code(cells["code"]) in ours:
+                if not ours or any(code in ours for code in codes):
                     faults.add(cause, number, sheet.columns[meaning])
                 else:
                     left_out.append(f"Row {number}: {cause}")
     return sorted(slots), left_out
 
 
-def _slot(sheet: Sheet, cells: dict[str, str], day: date, term: Term) -> Slot:
-    code, section = course_code(cells["code"]), section_code(cells.get("section", ""))
+def _codes(cell: str) -> list[str]:
+    """Courses that share a paper are listed together: BIO101 / MED101."""
+    parts = [course_code(part) for part in re.split(r"[/,;&+\n]", cell)]
+    return parts if all(re.match(r"[A-Z]+\d", part) for part in parts) else [course_code(cell)]
+
+
+def _slot(sheet: Sheet, cells: dict[str, str], code: str, day: date, term: Term) -> Slot:
+    section = section_code(cells.get("section", ""))
     if not code or max(len(code), len(section)) > LONGEST_CODE:
         raise _Fault("code", f"a course code of 1 to {LONGEST_CODE} characters is needed.")
     if not term.starts_on <= day <= term.ends_on:
@@ -81,13 +94,21 @@ def _slot(sheet: Sheet, cells: dict[str, str], day: date, term: Term) -> Slot:
     meaning = "start"
     try:
         start = time_of_day(cells[meaning])
-        meaning = "length" if cells.get("length") or "end" not in cells else "end"
-        if meaning == "length":
+        minutes = None
+        if cells.get("length") or "end" not in cells:
+            meaning = "length"
             in_hours = plain(sheet.columns[meaning].heading) in IN_HOURS.split()
             minutes = minutes_in(cells[meaning], bare_hours=in_hours)
-        else:
+        if cells.get("end") or minutes is None:
+            meaning = "end"
             end = time_of_day(cells[meaning])
-            minutes = 60 * (end.hour - start.hour) + end.minute - start.minute
+            apart = 60 * (end.hour - start.hour) + end.minute - start.minute
+            if minutes not in (None, apart):
+                raise ValueError(
+                    f"is {apart} minutes after the start, and the duration is {minutes}. "
+                    "Keep only the column that gives the time for writing."
+                )
+            minutes = apart
     except ValueError as error:
         raise _Fault(meaning, f"{quote(cells[meaning])} {error}") from None
     if not SHORTEST <= minutes <= LONGEST:

@@ -66,14 +66,14 @@ def changes_from(term: Term, slots: Sequence[Slot], *, complete: bool) -> Change
     return changes
 
 
-def unexamined(term: Term, slots: Sequence[Slot]) -> list[str]:
-    """The office's courses that have no exam, perhaps because the file spells them otherwise."""
+def unexamined(term: Term, examined: Sequence[tuple[str, str]]) -> list[str]:
+    """The office's courses that are not among these codes and sections, perhaps by a spelling."""
     sections = defaultdict(set)
-    for slot in slots:
-        sections[slot.code].add(slot.section)
+    for code, section in examined:
+        sections[code].add(section)
     return [
         course.label
-        for course in term.courses.all()
+        for course in term.courses.only("term", "code", "section")
         if not any(sections_meet(course.section, each) for each in sections[course.code])
     ]
 
@@ -94,10 +94,14 @@ def schedule(term: Term, slots: Sequence[Slot], *, complete: bool, by: Member) -
 @transaction.atomic
 def save_exam(exam: Exam, *, by: Member) -> Exam:
     require(by, "office.manage", exam.term)
+    Office.hold()
     if not exam.term.starts_on <= exam.day <= exam.term.ends_on:
         raise Refused("This is outside the term.", field="day")
     exam.organisation = by.organisation
     exam.code, exam.section = course_code(exam.code), section_code(exam.section)
+    same = {name: getattr(exam, name) for name in ("code", "section", "paper", "day", "start")}
+    if exam.term.exams.filter(**same).exclude(pk=exam.pk).exists():
+        raise Refused("The timetable already has this exam.")
     exam.save()
     audit.record(by, "exam.saved", exam)
     return exam

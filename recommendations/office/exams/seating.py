@@ -1,174 +1,145 @@
-"""Who needs what in each exam, when they finish, and what has changed since the last export."""
+"""Who needs what in each exam of a term, and what has changed since the last export."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cache
 from itertools import combinations
-from math import ceil
-from uuid import UUID
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
 
 from recommendations.office.catalogue.models import Accommodation
 from recommendations.office.exams.models import Exam, ExportedSeat
+from recommendations.office.exams.seats import NOTHING, Arrangements, Needs, Seat
 from recommendations.office.plans.models import Grant, Plan
 from recommendations.office.students.models import Student
 from recommendations.office.terms.codes import sections_meet
 from recommendations.office.terms.models import Enrolment, Term
 
-Unit = Accommodation.Unit
 NEW, CHANGED, REMOVED = "New", "Changed", "Removed"
-
-
-def minutes_allowed(minutes: int, extra_percent: int, rest_an_hour: int) -> int:
-    """Rest is earned on extra time too, and each is rounded up, in the student's favour."""
-    working = ceil(minutes * (100 + extra_percent) / 100)
-    return working + ceil(working * rest_an_hour / 60)
-
-
-@dataclass(eq=False)
-class Seat:
-    """One student in one exam. With no grants, they sit it as everyone does."""
-
-    student: Student
-    exam: Exam
-    grants: list[Grant]
-    is_told: bool = False
-    plan_lapses_first: bool = False
-    clashes: list[Exam] = field(default_factory=list)
-    change: str = ""
-
-    @cached_property
-    def minutes(self) -> int:
-        extra, rest = (
-            max((g.amount or 0 for g in self.grants if g.accommodation.unit == unit), default=0)
-            for unit in (Unit.EXTRA_TIME, Unit.REST)
-        )
-        return minutes_allowed(self.exam.minutes, extra, rest)
-
-    @property
-    def ends_at(self) -> datetime:
-        return self.exam.starts_at + timedelta(minutes=self.minutes)
-
-    @property
-    def details(self) -> list[object]:
-        """What an invigilator would have to be told again if it changed."""
-        granted = {str(grant.accommodation_id): grant.amount for grant in self.grants}
-        return [self.exam.starts_at.isoformat(), self.minutes, self.exam.room, granted]
-
-
-@dataclass(frozen=True)
-class Arrangements:
-    exam: Exam
-    seats: list[Seat]  # of those who need something, or did at the last export
-
-    @property
-    def needing(self) -> int:
-        return sum(bool(seat.grants) for seat in self.seats)
-
-    @property
-    def clashes(self) -> int:
-        return sum(bool(seat.clashes) for seat in self.seats)
-
-    @property
-    def late_changes(self) -> int:
-        return sum(bool(seat.change) for seat in self.seats)
-
-    @property
-    def lapses(self) -> int:
-        return sum(seat.plan_lapses_first for seat in self.seats)
 
 
 def arrangements_in(term: Term, students: QuerySet[Student] | None = None) -> list[Arrangements]:
     """For each exam of the term that concerns the office, in order."""
-    students = Student.objects.all() if students is None else students
-    exams = {each.pk: each for each in term.exams.filter(code__in=term.courses.values("code"))}
+    theirs = Q() if students is None else Q(student__in=students)
+    taken = Enrolment.objects.filter(theirs, course__term=term, is_dropped=False)
+    exported = ExportedSeat.objects.filter(theirs, exam__term=term)
+    plans = term.plans.filter(theirs, is_current=True)
+    before: dict[str, dict[str, str]] = defaultdict(dict)
+    for exam_id, student_id, details in exported.values_list(*_ids("exam", "student"), "details"):
+        before[exam_id][student_id] = details
+    ours = term.exams.filter(code__in=taken.values("course__code"))
+    exams: dict[str, Exam] = _by_id(ours | term.exams.filter(pk__in=exported.values("exam")))
     if not exams:
         return []
-    by_exam: dict[UUID, dict[UUID, Seat]] = defaultdict(dict)
-    for seats in _seats_by_student(term, list(exams.values()), students):
-        _find_clashes(seats)
-        for seat in seats:
-            by_exam[seat.exam.pk][seat.student.pk] = seat
-    exported = ExportedSeat.objects.filter(exam__term=term, student__in=students)
-    before = {row[:2]: row[2] for row in exported.values_list("exam", "student", "details")}
-    gone = [(exam, student) for exam, student in before if student not in by_exam[exam]]
-    people = Student.objects.in_bulk({student for _, student in gone})
-    exams |= term.exams.in_bulk({exam for exam, _ in gone} - exams.keys())
-    for exam_id, student_id in gone:
-        by_exam[exam_id][student_id] = Seat(people[student_id], exams[exam_id], [])
+    planned = Student.objects.filter(pk__in=plans.values("student"))
+    people: dict[str, Student] = _by_id(planned.only("name", "number", "search_text"))
+    seats = _seats(exams, people, plans.filter(student__has_left=False), taken)
+    today = timezone.localdate()
+    exports = term.exams.filter(day__gte=today).exclude(exported_at=None).order_by("exported_at")
+    first_export = exports.values_list("exported_at", flat=True).first()
     found = []
-    for exam in exams.values():
-        for student_id, seat in by_exam[exam.pk].items():
-            seat.change = _change(seat, before.get((exam.pk, student_id)))
-        seats = [
-            s for s in by_exam[exam.pk].values() if s.grants or s.change or s.plan_lapses_first
-        ]
-        if seats:
-            found.append(Arrangements(exam, sorted(seats, key=lambda s: s.student.search_text)))
-    return sorted(found, key=lambda each: each.exam.starts_at)
+    for exam_id, exam in exams.items():
+        placed, listed = seats[exam_id], before[exam_id]
+        for student_id in listed.keys() - placed.keys():
+            placed[student_id] = Seat(people[student_id], exam)
+        # Whoever holds the lists must also hear of an exam that was added after them.
+        is_late = bool(exam.exported_at or (first_export and exam.created_at > first_export))
+        for student_id, seat in placed.items():
+            seat.change = _change(seat, listed.get(student_id), is_late=is_late)
+        if kept := [s for s in placed.values() if s.grants or s.change or s.plan_lapses_first]:
+            found.append(Arrangements(exam, sorted(kept, key=lambda s: s.student.search_text)))
+    return found
 
 
-def _seats_by_student(
-    term: Term, exams: list[Exam], students: QuerySet[Student]
-) -> list[list[Seat]]:
+def arrangements_for(exam: Exam) -> Arrangements:
+    """Reads only the students who take its course, or once did."""
+    taking = Enrolment.objects.filter(course__term=exam.term, course__code=exam.code)
+    students = Student.objects.filter(pk__in=taking.values("student"))
+    students |= Student.objects.filter(pk__in=exam.exported_seats.values("student"))
+    found = (each for each in arrangements_in(exam.term, students) if each.exam == exam)
+    return next(found, Arrangements(exam, []))
+
+
+def _ids(*paths: str) -> list[Cast]:
+    """Ids as text, since making and hashing thousands of UUIDs would take most of the time."""
+    return [Cast(path, TextField()) for path in paths]
+
+
+def _by_id(rows: QuerySet[Any]) -> dict[str, Any]:
+    return {each.text_id: each for each in rows.annotate(text_id=_ids("pk")[0])}
+
+
+def _seats(
+    exams: dict[str, Exam],
+    people: dict[str, Student],
+    plans: QuerySet[Plan],
+    taken: QuerySet[Enrolment],
+) -> dict[str, dict[str, Seat]]:
+    """By exam, then by student."""
     by_code = defaultdict(list)
-    for exam in exams:
+    for exam_id, exam in exams.items():
         if not exam.is_cancelled:
-            by_code[exam.code].append(exam)
-    present = students.filter(has_left=False)
-    plans = Plan.objects.filter(is_current=True, term=term, student__in=present)
-    for_exams = _exam_grants(plans)
-    people = Student.objects.only("name", "number", "search_text").in_bulk(for_exams)
-    lapses = dict(plans.exclude(until=None).values_list("student", "until"))
-    enrolments = Enrolment.objects.filter(course__term=term, is_dropped=False, student__in=people)
-    seats: dict[UUID, dict[UUID, Seat]] = defaultdict(dict)
-    for pk, code, section, tell in enrolments.values_list(
-        "student", "course__code", "course__section", "tell"
+            by_code[exam.code].append((exam_id, exam))
+    needs_of = _needs(plans)
+    lapses = dict(plans.exclude(until=None).values_list(*_ids("student"), "until"))
+    seats: dict[str, dict[str, Seat]] = defaultdict(dict)
+    by_student = defaultdict(list)
+    for pk, code, section, tell in taken.values_list(
+        *_ids("student"), "course__code", "course__section", "tell"
     ):
-        grants = [grant for grant in for_exams[pk] if grant.applies_to(code)]
-        for exam in by_code[code]:
-            if sections_meet(exam.section, section):
-                holds = exam.day <= (lapses.get(pk) or exam.day)
-                seats[pk][exam.pk] = Seat(
-                    people[pk],
-                    exam,
-                    grants if holds else [],
-                    is_told=bool(tell),
-                    plan_lapses_first=bool(grants) and not holds,
-                )
-    return [list(own.values()) for own in seats.values()]
+        for exam_id, exam in by_code[code]:
+            if pk not in people or not sections_meet(exam.section, section):
+                continue
+            if seat := seats[exam_id].get(pk):  # a lecture and its lab, say
+                seat.is_told &= bool(tell)
+                continue
+            needs, holds = needs_of(pk, code), exam.day <= lapses.get(pk, exam.day)
+            seats[exam_id][pk] = seat = Seat(
+                people[pk],
+                exam,
+                needs if holds else NOTHING,
+                is_told=bool(tell),
+                plan_lapses_first=bool(needs.grants) and not holds,
+            )
+            by_student[pk].append(seat)
+    for own in by_student.values():
+        _find_clashes(own)
+    return seats
 
 
-def _exam_grants(plans: QuerySet[Plan]) -> dict[UUID, list[Grant]]:
-    """By student. Grants that are alike share one object, as making thousands is slow."""
+def _needs(plans: QuerySet[Plan]) -> Callable[[str, str], Needs]:
+    """What a student needs in a course's exams."""
     entries = {e.code: e for e in Accommodation.objects.filter(kind=Accommodation.Kind.EXAM)}
+    granted = Grant.objects.filter(plan__in=plans, accommodation__in=entries.values())
+    held = defaultdict(list)
+    for student, code, amount, only_in in granted.values_list(
+        *_ids("plan__student"), "accommodation__code", "amount", "only_in"
+    ):
+        held[student].append(((code, amount), only_in))
 
     @cache
-    def grant(code: str, amount: int | None, *only_in: str) -> Grant:
-        return Grant(accommodation=entries[code], amount=amount, only_in=list(only_in))
+    def shared(*grants: tuple[str, int | None]) -> Needs:
+        return Needs([Grant(accommodation=entries[code], amount=n) for code, n in grants])
 
-    found = defaultdict(list)
-    granted = Grant.objects.filter(plan__in=plans, accommodation__in=entries.values())
-    for student, code, amount, only_in in granted.values_list(
-        "plan__student", "accommodation__code", "amount", "only_in"
-    ):
-        found[student].append(grant(code, amount, *only_in))
-    return found
+    return lambda student, course: shared(
+        *[grant for grant, only_in in held[student] if not only_in or course in only_in]
+    )
 
 
 def _find_clashes(seats: list[Seat]) -> None:
     for one, other in combinations(sorted(seats, key=lambda seat: seat.exam.starts_at), 2):
-        is_near = (other.exam.day - one.exam.day).days <= 1
-        if is_near and other.exam.starts_at < one.ends_at:
+        gap = other.exam.starts_at - one.exam.starts_at
+        if gap.days <= 1 and gap.total_seconds() < 60 * one.minutes:
             one.clashes.append(other.exam)
             other.clashes.append(one.exam)
 
 
-def _change(seat: Seat, before: list[object] | None) -> str:
+def _change(seat: Seat, before: str | None, *, is_late: bool) -> str:
     if not seat.grants:
         return REMOVED if before else ""
     if before is None:
-        return NEW if seat.exam.exported_at else ""
+        return NEW if is_late else ""
     return CHANGED if before != seat.details else ""

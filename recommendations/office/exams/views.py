@@ -12,10 +12,11 @@ from recommendations.office.exams import scheduling
 from recommendations.office.exams.export import HEADER, audit_seats, export_arrangements
 from recommendations.office.exams.models import Exam
 from recommendations.office.exams.reading import Slot, read_timetable
-from recommendations.office.exams.seating import Arrangements, arrangements_in
+from recommendations.office.exams.seating import arrangements_for, arrangements_in
 from recommendations.office.terms.models import Term
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import DateInput, FormPage
+from records.pages.paging import page_of
 from records.tables import DateOrder
 
 
@@ -49,10 +50,12 @@ class ExamForm(forms.ModelForm[Exam]):
 def timetable(request: MemberRequest, pk: UUID) -> HttpResponse:
     term, today = get_object_or_404(Term, pk=pk), request.user.organisation.today()
     found = sorted(arrangements_in(term), key=lambda each: each.exam.day < today)
+    held = list(term.exams.values_list("code", "section"))
     context = {
         "term": term,
-        "arrangements": found,
-        "others": term.exams.count() - len(found),
+        "page": page_of(request, found),
+        "unexamined": scheduling.unexamined(term, held) if held else [],
+        "others": len(held) - len(found),
         "late_changes": sum(each.late_changes for each in found if each.exam.day >= today),
     }
     return render(request, "recommendations/office/exams/timetable.html", context)
@@ -76,7 +79,7 @@ def import_timetable(request: MemberRequest, pk: UUID) -> HttpResponse:
             "term": term,
             "changes": scheduling.changes_from(term, slots, complete=values["complete"]),
             "left_out": left_out,
-            "unexamined": scheduling.unexamined(term, slots),
+            "unexamined": scheduling.unexamined(term, [slot[:2] for slot in slots]),
             "sealed": importing.sealed(request, term, (slots, values["complete"])),
         }
         return render(request, "recommendations/office/exams/preview.html", context)
@@ -93,8 +96,7 @@ def import_timetable(request: MemberRequest, pk: UUID) -> HttpResponse:
 @page("office.read")
 def exam_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     exam = get_object_or_404(Exam, pk=pk)
-    found = (each for each in arrangements_in(exam.term) if each.exam == exam)
-    arrangements = next(found, Arrangements(exam, []))
+    arrangements = arrangements_for(exam)
     audit_seats(request.user, "exam_arrangements.read", arrangements.seats)
     context = {"exam": exam, "arrangements": arrangements}
     return render(request, "recommendations/office/exams/exam.html", context)

@@ -22,6 +22,7 @@ class Letter(Record):
     state = models.CharField(max_length=10, choices=State, default=State.CURRENT)
     replaces_one = models.BooleanField(default=False)
     # Whether the instructor may have read it or one that it replaces, and so must hear of its end.
+    # An e-mail names nobody, so sending one does not count.
     is_known = models.BooleanField(default=False)
     is_news = models.BooleanField(default=True)  # the instructor has yet to be told of its state
     sent_at = models.DateTimeField(null=True)

@@ -11,11 +11,12 @@ from django.http import FileResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from recommendations.link_pages import speaking
 from recommendations.office.catalogue.models import Accommodation
 from recommendations.office.discretion import discreet
 from recommendations.office.letters.models import Letter
 from recommendations.office.models import Office
-from recommendations.office.words import speaking, words
+from recommendations.office.words import words
 from records.pdf import render_pdf
 
 HEADINGS = {Accommodation.Kind.EXAM: "exam", Accommodation.Kind.COURSE: "course_work"}

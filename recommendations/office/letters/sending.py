@@ -109,14 +109,18 @@ def hand_over(letters: QuerySet[Letter], *, by: Member) -> list[Letter]:
 
 @transaction.atomic
 def show(letters: QuerySet[Letter], *, by: Member | None) -> list[Letter]:
-    """The letters for a page or a PDF. Whoever may have read one must later hear of its end."""
+    """The letters for their instructor, who may now have read them and must hear of their end."""
     Office.hold()
     letters.filter(is_known=False).update(is_known=True)
+    return read(letters, by=by)
+
+
+def read(letters: QuerySet[Letter], *, by: Member | None) -> list[Letter]:
     related = ("instructor", "enrolment__student__examinee", "enrolment__course__term")
     order = ("instructor__email", "enrolment__course__code", "enrolment__student__search_text")
-    shown = list(letters.select_related(*related).order_by(*order))
-    audit.record(by, "letter.read", *shown)
-    return shown
+    found = list(letters.select_related(*related).order_by(*order))
+    audit.record(by, "letter.read", *found)
+    return found
 
 
 @transaction.atomic
@@ -128,7 +132,7 @@ def acknowledge(instructor: Instructor, seen: Collection[UUID], *, by: Member | 
     letters = unacknowledged().filter(instructor=instructor, pk__in=seen)
     found = list(letters.select_related("enrolment__student__examinee"))
     _note_sent({letter.pk: letter.state for letter in found})
-    letters.update(acknowledged_at=timezone.now())
+    letters.update(acknowledged_at=timezone.now(), is_known=True)
     audit.record(by, "letter.acknowledged", *found)
 
 
@@ -138,7 +142,7 @@ def _note_sent(states: dict[UUID, str]) -> None:
         sent = [pk for pk in states if states[pk] == state]
         letters = Letter.objects.filter(pk__in=sent, state=state, is_news=True)
         when = {"sent_at": timezone.now()} if state == Letter.State.CURRENT else {}
-        letters.update(is_news=False, is_known=True, **when)
+        letters.update(is_news=False, **when)
 
 
 def _check_public_address() -> None:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
+from recommendations.link_pages import speaking
 from recommendations.office.by_link import by_link
 from recommendations.office.letters import paper, sending
 from recommendations.office.letters.issuing import lines_for
@@ -17,7 +18,7 @@ from recommendations.office.plans.models import Plan
 from recommendations.office.students.models import Student
 from recommendations.office.students.news import STUDENT_LINK
 from recommendations.office.students.overview import TermOverview, overview_of
-from recommendations.office.words import speaking, words
+from recommendations.office.words import words
 from recommendations.questionnaire.models import Questionnaire
 from recommendations.questionnaire.ranking import top_supports
 from recommendations.questionnaire.services import QUESTIONNAIRE_LINK, questionnaire_of
@@ -60,7 +61,7 @@ def own_page(request: HttpRequest, student: Student, token: str) -> HttpResponse
 @by_link(STUDENT_LINK, Student)
 def own_letters(request: HttpRequest, student: Student, token: str) -> HttpResponseBase:
     current = sending.live_letters().filter(enrolment__student=student, state="current")
-    letters = sending.show(current, by=None)
+    letters = sending.read(current, by=None)
     return paper.pdf_response(letters) if letters else redirect(STUDENT_LINK, token)
 
 
@@ -75,8 +76,11 @@ def _act(request: HttpRequest, student: Student, terms: list[TermOverview]) -> H
         return redirect(QUESTIONNAIRE_LINK, link.split("/")[-2])
     for each in terms:
         if sent.get("choice") == str(each.term.pk) and each.holds:
-            told = [one.pk for one in each.enrolments if str(one.pk) in sent.getlist("tell")]
-            plans.choose_courses(student, each.term, told)
+            told, shown = (
+                [one.pk for one in each.enrolments if str(one.pk) in sent.getlist(name)]
+                for name in ("tell", "shown")
+            )
+            plans.choose_courses(student, each.term, told, among=shown)
             return redirect(f"{here}?saved=choice")
         if sent.get("feedback") == str(each.term.pk) and _takes_feedback(student, each):
             form = FeedbackForm(student, each.term, sent)

@@ -80,14 +80,21 @@ class PlanForm(forms.Form):
             self.initial["until"] = term.ends_on
         self.entries = list(Accommodation.objects.filter(Q(is_offered=True) | Q(code__in=held)))
         enrolled = student.enrolments.filter(course__term=term, is_dropped=False)
-        courses = set(enrolled.values_list("course__code", flat=True))
+        self.courses = set(enrolled.values_list("course__code", flat=True))
         for entry in self.entries:
-            self._offer(entry, held.get(entry.code), courses, is_first=latest is None)
+            self._offer(entry, held.get(entry.code), is_first=latest is None)
 
-    def _offer(
-        self, entry: Accommodation, held: Grant | None, courses: set[str], *, is_first: bool
-    ) -> None:
-        code = entry.code
+    def clean(self) -> None:
+        """Last term's courses are carried over in plain sight, and must not be left by mistake."""
+        for entry in self.entries:
+            only_in = self.cleaned_data.get(f"only-{entry.code}")
+            is_ticked = self.cleaned_data.get(f"grant-{entry.code}")
+            is_granted = is_ticked and self.cleaned_data.get("status") != Plan.Status.DECLINED
+            if is_granted and only_in and self.courses.isdisjoint(only_in):
+                self.add_error(f"only-{entry.code}", "The student takes none of these this term.")
+
+    def _offer(self, entry: Accommodation, held: Grant | None, *, is_first: bool) -> None:
+        code, courses = entry.code, self.courses
         self.fields[f"grant-{code}"] = forms.BooleanField(
             label=entry.name_en,
             required=False,

@@ -31,7 +31,7 @@ class Renewal:
 
 def renewal_for(term: Term, students: QuerySet[Student]) -> Renewal:
     """Each student's latest plan of the year before, if they have none for this term."""
-    waiting = students.filter(has_left=False).exclude(plans__term=term)
+    waiting = students.filter(has_left=False).exclude(pk__in=term.plans.values("student"))
     earlier = current_plans().filter(
         student__in=waiting.values("pk"),
         term__starts_on__lt=term.starts_on,

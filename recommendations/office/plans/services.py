@@ -67,12 +67,14 @@ def decide_plan(
 
 
 @transaction.atomic
-def choose_courses(student: Student, term: Term, told: Collection[UUID]) -> None:
-    """The student names the enrolments whose instructors are to get letters."""
+def choose_courses(
+    student: Student, term: Term, told: Collection[UUID], *, among: Collection[UUID] = ()
+) -> None:
+    """The student names the enrolments to be told. The others `among` those shown are not."""
     Office.hold()
     enrolments = student.enrolments.filter(course__term=term, is_dropped=False)
     enrolments.filter(pk__in=told).update(tell=True)
-    enrolments.exclude(pk__in=told).update(tell=False)
+    enrolments.filter(pk__in=among).exclude(pk__in=told).update(tell=False)
     audit.record(None, "student.chose_courses", student)
     reconcile(enrolments)
 

@@ -2,11 +2,12 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from recommendations.office import mailing
 from recommendations.office.models import Office
 from recommendations.office.students.models import Student
+from recommendations.questionnaire.services import QUESTIONNAIRE_LINK
 from records.audit import log as audit
 from records.errors import Refused
 from records.jobs import queueing as jobs
@@ -22,6 +23,13 @@ def announce(students: QuerySet[Student]) -> None:
     """Tell them that their page has changed. Without e-mail, they wait in the office's queue."""
     if students.filter(has_left=False).update(has_news=True, taken_on=True):
         mailing.start(write_to_students)
+
+
+def close_links(student: Student) -> None:
+    """Those to their page, and those that it gave to the questionnaire."""
+    links.close(STUDENT_LINK, student.pk)
+    for questionnaire in student.examinee.questionnaires.all():
+        links.close(QUESTIONNAIRE_LINK, questionnaire.pk)
 
 
 def awaiting_news() -> QuerySet[Student]:
@@ -65,10 +73,10 @@ def new_link(student: Student, *, by_email: bool, by: Member) -> str | None:
         raise Refused("This student is marked as having left.")
     if by_email and not (settings.SENDS_EMAIL and student.email):
         raise Refused("There is no way to e-mail this student. Copy a link instead.")
-    links.close(STUDENT_LINK, student.pk)
+    close_links(student)
     audit.record(by, "student.given_link", student)
     row = Student.objects.filter(pk=student.pk)
-    row.update(taken_on=True, mail_fault="")
+    row.update(taken_on=True, mail_fault="", mailings=F("mailings") + 1)
     if by_email:
         announce(row)
         return None

@@ -6,7 +6,8 @@ from datetime import timedelta
 from django.db.models import Prefetch, Q
 from django.utils import timezone
 
-from recommendations.office.exams.seating import Seat, arrangements_in
+from recommendations.office.exams.seating import arrangements_in
+from recommendations.office.exams.seats import Seat
 from recommendations.office.letters.models import Letter
 from recommendations.office.plans.finding import current_plans
 from recommendations.office.plans.models import Plan
@@ -39,12 +40,13 @@ def overview_of(student: Student) -> list[TermOverview]:
     for term in Term.objects.filter(recent | Q(ends_on__gte=today)).order_by("starts_on"):
         plan = plans.get(term.pk)
         exams = arrangements_in(term, Student.objects.filter(pk=student.pk)) if plan else []
+        seats = [s for each in exams for s in each.seats if s.grants or s.plan_lapses_first]
         found.append(
             TermOverview(
                 term,
                 plan,
                 list(enrolments.filter(course__term=term).order_by("course__code")),
-                [s for each in exams for s in each.seats if s.grants and s.exam.day >= today],
+                [seat for seat in seats if seat.exam.day >= today],
                 is_live=today <= term.ends_on,
                 holds=bool(plan and plan.holds_on(today)),
                 has_lapsed=bool(plan and plan.has_lapsed(today)),

@@ -50,7 +50,10 @@ def withdraw_referrals(
     if gone := list(referrals):
         audit.record(by, "referral.withdrawn", *gone)
         referrals.delete()
-        Student.objects.filter(examinee=examinee, taken_on=False, referrals=None).delete()
+        student = Student.objects.filter(examinee=examinee, referrals=None)
+        # Without consent, having had a link is no reason to keep what the clinic gave.
+        held = {"taken_on": False} if source else {"plans": None, "documents": None, "notes": None}
+        student.filter(**held).delete()
 
 
 def referrals_in_force() -> QuerySet[Referral]:

@@ -1,28 +1,28 @@
 """Registering students, and keeping their documents and notes."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from recommendations.office import mailing
 from recommendations.office.models import Office
 from recommendations.office.students.models import Document, Student
-from recommendations.office.students.news import STUDENT_LINK, announce, write_to_students
+from recommendations.office.students.news import announce, close_links, write_to_students
 from recommendations.office.students.referrals import referrals_in_force
 from recommendations.questionnaire.services import (
-    QUESTIONNAIRE_LINK,
     invite_to_questionnaire,
-    questionnaire_of,
 )
 from records import files
 from records.audit import log as audit
 from records.errors import Refused
 from records.examinees.models import searchable
-from records.examinees.services import OLDEST
-from records.links import services as links
+from records.examinees.services import OLDEST, by_external_id
 from records.members.roles import require
 from records.models import Examinee, Member
+
+SECOND_PRESS = timedelta(seconds=10)  # within which the same form is a double click
 
 
 def students(words: str = "") -> QuerySet[Student]:
@@ -60,9 +60,7 @@ def change_student(student: Student, *, by: Member) -> None:
         # What went to the old address may have reached someone else.
         student.mail_fault, student.has_news = "", before.has_news or bool(before.told_at)
     if student.email != before.email or student.has_left:
-        links.close(STUDENT_LINK, student.pk)
-        if questionnaire := questionnaire_of(student.examinee):
-            links.close(QUESTIONNAIRE_LINK, questionnaire.pk)
+        close_links(student)
     student.save()
     audit.record(by, "student.changed", student)
     if student.has_news:
@@ -85,6 +83,10 @@ def add_document(student: Student, document: Document, *, by: Member) -> None:
     require(by, "office.manage", student)
     if document.dated > by.organisation.today():
         raise Refused("This date is in the future.", field="dated")
+    Office.hold()
+    same = student.documents.filter(kind=document.kind, issuer=document.issuer)
+    if same.filter(dated=document.dated, created_at__gt=timezone.now() - SECOND_PRESS).exists():
+        raise Refused("You have just added this document.")
     document.organisation, document.student, document.added_by = by.organisation, student, by
     document.save()
     Student.objects.filter(pk=student.pk).update(taken_on=True)
@@ -102,13 +104,19 @@ def remove_document(document: Document, *, by: Member) -> None:
 @transaction.atomic
 def add_note(student: Student, text: str, *, by: Member) -> None:
     require(by, "office.manage", student)
+    Office.hold()
+    if student.notes.filter(text=text, created_at__gt=timezone.now() - SECOND_PRESS).exists():
+        return
     note = student.notes.create(organisation=by.organisation, text=text, written_by=by)
     Student.objects.filter(pk=student.pk).update(taken_on=True)
     audit.record(by, "note.added", note)
 
 
 def _claim_number(student: Student) -> None:
-    holders = Student.objects.filter(number__iexact=student.number).exclude(pk=student.pk)
+    _make_way(Student.objects.filter(number__iexact=student.number).exclude(pk=student.pk))
+
+
+def _make_way(holders: QuerySet[Student]) -> None:
     if holder := students().filter(pk__in=holders).first():
         raise Refused(f"{holder} already has this number.", field="number")
     holders.delete()  # known only through a referral whose consent has run out
@@ -116,8 +124,9 @@ def _claim_number(student: Student) -> None:
 
 def _examinee_for(student: Student, date_of_birth: date) -> Examinee:
     """The examinee with this number and date of birth, or else a new one."""
-    same_number = Examinee.objects.filter(external_id=student.number)
-    if known := same_number.filter(date_of_birth=date_of_birth, student=None).first():
+    known = by_external_id([student.number]).get(student.number)
+    if known and known.date_of_birth == date_of_birth:
+        _make_way(Student.objects.filter(examinee=known))
         return known
     given_name, _, family_name = student.name.partition(" ")
     return Examinee.objects.create(
@@ -125,5 +134,5 @@ def _examinee_for(student: Student, date_of_birth: date) -> Examinee:
         given_name=given_name[:100],
         family_name=family_name[:100],
         date_of_birth=date_of_birth,
-        external_id="" if same_number.exists() else student.number,
+        external_id="" if known else student.number,
     )

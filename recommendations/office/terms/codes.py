@@ -14,7 +14,8 @@ def without_point(written: str) -> str:
 
 
 def course_code(written: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", written).upper().split())
+    code = "".join(unicodedata.normalize("NFKC", written).upper().split())
+    return re.sub(r"(?<=[^\W\d])[-_.\u2010-\u2014](?=\d)", "", code)  # BIO-101
 
 
 def section_code(written: str) -> str:

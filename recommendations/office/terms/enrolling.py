@@ -15,6 +15,7 @@ from recommendations.office.terms.models import Course, Enrolment, Term
 from recommendations.office.terms.reading import Listing
 from recommendations.office.terms.services import instructors_by_address, instructors_for
 from records.audit import log as audit
+from records.errors import Refused
 from records.members.roles import require
 from records.models import Member
 
@@ -32,6 +33,10 @@ class Changes:
 
     def __bool__(self) -> bool:
         return any((self.retitled, self.staffing, self.added, self.dropped))
+
+    @property
+    def restaffs(self) -> bool:
+        return not self.staffing.keys() <= set(self.new_courses)
 
 
 def changes_from(term: Term, listings: Sequence[Listing], *, complete: bool) -> Changes:
@@ -61,6 +66,8 @@ def changes_from(term: Term, listings: Sequence[Listing], *, complete: bool) -> 
         if not enrolment.is_dropped and (key[0] in named or key in marked):
             enrolment.student = people[key[0]]
             changes.dropped.append(enrolment)
+        elif enrolment.tell and key[0] in people:
+            _check_class_is_kept(enrolment, changes)
     return changes
 
 
@@ -89,6 +96,16 @@ def enrol(term: Term, listings: Sequence[Listing], *, complete: bool, by: Member
     to_choose = {each.student_id for each in changes.added}
     announce(Student.objects.filter(pk__in=to_choose).filter(pk__in=planned))
     return changes
+
+
+def _check_class_is_kept(unlisted: Enrolment, changes: Changes) -> None:
+    """The new instructor may teach another class, and must not hear of this one's students."""
+    if unlisted.course in changes.staffing and (staff := unlisted.course.instructors.all()):
+        raise Refused(
+            f"{unlisted.course.label} is taught by {', '.join(each.email for each in staff)}, and "
+            "has students who are not in this list. If this is another class, give it a section. "
+            "If the instructor has changed, change the course first."
+        )
 
 
 def _courses(

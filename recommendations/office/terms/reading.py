@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from recommendations.office.columns import COURSE, SECTION, Sheet, open_sheet, plain
+from recommendations.office.columns import COURSE, SECTION, SUBJECT, Sheet, open_sheet, plain
 from recommendations.office.terms.codes import (
     LONGEST_CODE,
     course_code,
@@ -21,8 +21,9 @@ from records.tables import is_missing, quote
 TEACHERS = ("instructor", "lecturer", "teacher", "professor", "docente", "profesor")
 HEADINGS = {
     "student": "studentnumber studentid studentno numerodeestudiante matricula externalid "
-    "student estudiante id",
+    "studentcode emplid bannerid nia niu student estudiante id",
     "code": COURSE,
+    "subject": SUBJECT,
     "section": SECTION,
     "title": "coursetitle coursename moduletitle modulename course module asignatura title titulo",
     "address": " ".join(
@@ -38,17 +39,9 @@ NEEDED = {
     "code": '"course code"',
     "address": '"instructor email"',
 }
-ENROLLED = {"", "enrolled", "registered", "active", "current", "matriculado", "matriculada", "alta"}
-GONE = {
-    "dropped",
-    "withdrawn",
-    "cancelled",
-    "canceled",
-    "inactive",
-    "waitlisted",
-    "baja",
-    "anulada",
-}
+EMPTY = "this is empty. Fill it in on every row, and undo any merged cells."
+ENROLLED = "enrolled enroled registered webregistered active current matriculado matriculada alta"
+GONE = "dropped withdrawn cancelled canceled inactive waitlisted waitlist baja anulada"
 
 
 class Listing(NamedTuple):
@@ -83,22 +76,17 @@ def read_enrolments(
     path: Path, name: str, students: Mapping[str, str], term: str
 ) -> tuple[list[Listing], int]:
     """The listings of `students` (ids by number), and how many other rows were passed over."""
-    ids = {without_point(number).casefold(): pk for number, pk in students.items()}
     with open_sheet(path, name, HEADINGS, NEEDED) as sheet:
-        ours, others, terms = [], 0, set()
-        for number, cells in sheet.rows():
-            terms.add(cells.get("term", ""))
-            cells["student"] = without_point(cells["student"]).casefold()
-            if cells["student"] in ids:
-                ours.append((number, cells))
-            else:
-                others += 1
+        ours, others, terms = _our_rows(sheet, students)
         if len(terms - {""}) > 1:
             _check_term_is_named(sheet, terms, term)
+            for number, cells in ours:
+                if not cells["term"]:
+                    sheet.table.faults.add(EMPTY, number, sheet.columns["term"])
             ours = [row for row in ours if plain(row[1]["term"]) == plain(term)]
         listings: dict[tuple[str, str, str], Listing] = {}
         for number, cells in ours:
-            if new := _listing(sheet, number, cells, ids[cells["student"]]):
+            if new := _listing(sheet, number, cells, cells["student"]):
                 # Co-teachers come as repeated rows, and so does a course dropped and taken again.
                 old = listings.setdefault(new[:3], new)
                 if old.is_dropped:
@@ -107,6 +95,41 @@ def read_enrolments(
                     old.instructors.update(new.instructors)
         _check_sections(sheet, list(listings.values()))
     return list(listings.values()), others
+
+
+def _our_rows(
+    sheet: Sheet, students: Mapping[str, str]
+) -> tuple[list[tuple[int, dict[str, str]]], int, set[str]]:
+    """The office's rows, with each number turned into an id; the count of the rest; the terms.
+
+    Spreadsheets drop leading zeros. So a student with no row under their exact number gets those
+    that differ only in zeros, unless another of the office's students could have them too.
+    """
+    ids = {without_point(number).casefold(): pk for number, pk in students.items()}
+    alike = defaultdict(set)
+    for written, pk in ids.items():
+        alike[written.lstrip("0")].add(pk)
+    exact, close, terms, count, follows_ours = [], [], set(), 0, False
+    for number, cells in sheet.rows():
+        count += 1
+        terms.add(cells.get("term", ""))
+        written = without_point(cells["student"]).casefold()
+        if not written:  # merged cells name a student once, above all their courses
+            if follows_ours and cells["code"]:
+                sheet.table.faults.add(EMPTY, number, sheet.columns["student"])
+            continue
+        holders = {ids[written]} if written in ids else alike.get(written.lstrip("0"), set())
+        if follows_ours := len(holders) == 1:
+            (exact if written in ids else close).append((number, cells | {"student": min(holders)}))
+    named = {cells["student"] for _, cells in exact}
+    ours = exact + [row for row in close if row[1]["student"] not in named]
+    if not ours:
+        raise sheet.table.faults.fatal(
+            "none of the office's students has a number in this column. If another column holds "
+            'the numbers, head it "student number".',
+            column=sheet.columns["student"],
+        )
+    return ours, count - len(ours), terms
 
 
 def _check_term_is_named(sheet: Sheet, terms: set[str], term: str) -> None:
@@ -128,7 +151,7 @@ def _listing(sheet: Sheet, number: int, cells: dict[str, str], student: str) -> 
         fault("code", f"a course code of 1 to {LONGEST_CODE} characters is needed.")
     if len(section) > LONGEST_CODE:
         fault("section", f"this is over {LONGEST_CODE} characters.")
-    if status not in ENROLLED | GONE:
+    if status and status not in f"{ENROLLED} {GONE}".split():
         fault("status", f'{quote(cells["status"])} is not known. Write "enrolled" or "dropped".')
     try:
         instructors = addresses_in(cells["address"])
@@ -138,7 +161,7 @@ def _listing(sheet: Sheet, number: int, cells: dict[str, str], student: str) -> 
     if len(instructors) == 1:
         instructors = {at: cells.get("name") or name for at, name in instructors.items()}
     return Listing(
-        student, code, section, cells.get("title", "")[:200], instructors, status in GONE
+        student, code, section, cells.get("title", "")[:200], instructors, status in GONE.split()
     )
 
 

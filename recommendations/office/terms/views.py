@@ -76,7 +76,8 @@ def import_enrolments(request: MemberRequest, pk: UUID) -> HttpResponse:
 
     def preview(values: dict[str, Any]) -> HttpResponse:
         present = students().filter(has_left=False)
-        numbers = {n: str(pk) for n, pk in present.exclude(number="").values_list("number", "pk")}
+        merged = present.values_list("examinee__former_records__external_id", "pk")
+        numbers = {n: str(pk) for n, pk in [*merged, *present.values_list("number", "pk")] if n}
         with form.upload() as (path, name):
             listings, others = read_enrolments(path, name, numbers, term.name)
         context = {

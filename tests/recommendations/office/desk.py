@@ -61,7 +61,8 @@ class Desk:
 
     def tell(self, student, *codes):
         told = student.enrolments.filter(**{"course__code__in": codes} if codes else {})
-        choose_courses(student, self.term, [each.pk for each in told])
+        every = [each.pk for each in student.enrolments.all()]
+        choose_courses(student, self.term, [each.pk for each in told], among=every)
 
     def with_letter(self, name="Ines Marchetti", *course, **details):
         student = self.student(name, **details)

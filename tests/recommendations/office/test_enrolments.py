@@ -103,3 +103,23 @@ S2,LAW100,e@uni.example,,Enrolled,Spring 2028""",
 def test_what_could_send_a_letter_to_the_wrong_person_is_refused(tmp_path, text, why):
     with pytest.raises(TableError, match=why):
         read(tmp_path, text)
+
+
+def test_a_subject_and_a_number_make_the_code_and_lost_zeros_lose_nobody(tmp_path):
+    text = "Student ID,Subject,Course,Instructor email\n417,BIO,101,a@u.example\n417,CHE,101,TBA"
+    assert [each[:2] for each in read(tmp_path, text)] == [("ines", "BIO101"), ("ines", "CHE101")]
+    both = f"{HEADER}\n417,LAW1,TBA\n00417,BIO-101,TBA"
+    assert [each.code for each in read(tmp_path, both)] == ["BIO101"]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (f"{HEADER}\n00417,B1,TBA\n,B2,TBA", "row 3.*is empty"),
+        (f"{HEADER},term\nS2,B1,TBA,Autumn 2027\nS2,B2,TBA,\nS2,B3,TBA,Spring", "row 3.*is empty"),
+        ("Student,ID,Course,Instructor email\nAna Ruiz,S2,B1,TBA", "none of the office's"),
+    ],
+)
+def test_rows_are_not_dropped_in_silence(tmp_path, text, why):
+    with pytest.raises(TableError, match=why):
+        read(tmp_path, text)

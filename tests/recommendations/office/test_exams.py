@@ -1,11 +1,13 @@
 import csv
-from datetime import time
+from datetime import date, time
 
 import pytest
 
 from recommendations.models import Exam, Term
 from recommendations.office.exams.clock import minutes_in, time_of_day
-from recommendations.office.exams.seating import minutes_allowed
+from recommendations.office.exams.reading import read_timetable
+from recommendations.office.exams.seats import minutes_allowed
+from records.tables import TableError
 from tests.visiting import url
 
 IMPORT = "office_exams_import"
@@ -98,3 +100,16 @@ def test_doubts_are_named_and_other_courses_faults_stop_nothing(desk):
     assert 'Row 3: "TBA" is not a date' in desk.upload(IMPORT, text, order="month-first")
     exam = Exam.objects.get()
     assert (exam.day.month, exam.minutes) == (3, 120)
+
+
+def test_shared_and_cancelled_exams_and_a_length_at_odds_with_the_end(tmp_path):
+    def read(*rows):
+        path = tmp_path / "exams.csv"
+        path.write_text("\n".join(["Module,Date,Start,End,Duration,Status", *rows]))
+        term = Term(starts_on=date(2040, 1, 1), ends_on=date(2040, 6, 30))
+        return [slot.code for slot in read_timetable(path, path.name, term, {"B2"})[0]]
+
+    rows = ("B1 / B2,2040-05-01,9:00,11:00,2h,", "B3,2040-05-01,9:00,11:00,2h,Cancelled")
+    assert read(*rows) == ["B1", "B2"]
+    with pytest.raises(TableError, match="120 minutes after the start"):
+        read("B1/B2,2040-05-01,9:00,11:00,90,")

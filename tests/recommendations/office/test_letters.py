@@ -81,6 +81,7 @@ def test_an_instructor_hears_when_a_letter_ends(desk, mailbox, set_clock, cause)
     desk.plan(student, until=desk.day(3))
     enrolment = student.enrolments.get()
     send(desk)
+    Visitor().read("instructor_page", token_in(mailbox.to(BIO)[0]))
     if cause == "choice":
         desk.tell(student, "none")
     elif cause == "drop":

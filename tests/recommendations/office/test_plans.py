@@ -7,7 +7,7 @@ from recommendations.engine.loading import built_in_rules
 from recommendations.engine.supports.items import SUPPORTS
 from recommendations.models import Accommodation, Letter, Plan, Student
 from recommendations.office.catalogue.defaults import amounts_advised_by
-from recommendations.office.totals import HIDDEN, hide_parts
+from recommendations.office.totals import band
 from recommendations.office.words import words
 from recommendations.questionnaire.ranking import ranking_for
 from records.errors import Refused
@@ -103,17 +103,8 @@ def test_renewal_carries_what_still_holds_and_names_the_rest(desk):
     assert Letter.objects.count() == 1
 
 
-@pytest.mark.parametrize(
-    ("counts", "shown"),
-    [
-        ([40, 9, 0], [40, 9, 0]),
-        ([40, 9, 2], [40, HIDDEN, HIDDEN]),
-        ([40, 9, 1, 1], [40, HIDDEN, HIDDEN, HIDDEN]),
-        ([40, 9, 3, 4], [40, 9, HIDDEN, HIDDEN]),
-    ],
-)
-def test_a_small_count_cannot_be_found_by_subtraction(counts, shown):
-    assert list(hide_parts(dict(enumerate(counts))).values()) == shown
+def test_counts_are_given_in_bands():
+    assert [band(n) for n in (0, 4, 5, 39)] == [*["fewer than 5"] * 2, "5 to 9", "35 to 39"]
 
 
 def test_the_simulated_term_fills_the_queue_and_the_totals(clinic):
@@ -125,6 +116,6 @@ def test_the_simulated_term_fills_the_queue_and_the_totals(clinic):
     year = Plan.objects.first().term.starts_on
     year = year.year - (year.month < 8)
     totals = adviser.get(url("office_totals"), {"year": year, "csv": ""}).content.decode()
-    for row in ("With a decision,8", "Extra time,6", "Hearing,hidden", "Captions,hidden"):
+    for row in ("With a decision,5 to 9", "Extra time,5 to 9", "Hearing,fewer", "Captions,fewer"):
         assert row in totals
     assert not any(student.name in totals for student in Student.objects.all())
