@@ -10,12 +10,12 @@ from records.examinees.models import searchable
 from records.tables import Column, Layout, Table, open_table
 
 COURSE = (
-    "coursecode modulecode unitcode coursenumber courseno catalognumber catalognbr crse classcode "
-    "courseid moduleid codigodeasignatura codigoasignatura code codigo course module class "
-    "asignatura"
+    "coursecode modulecode unitcode coursenumber courseno catalognumber catalognbr catalog crse "
+    "classcode courseid moduleid codigodeasignatura codigoasignatura code codigo course module "
+    "class asignatura"
 )
 SUBJECT = "subjectcode subject subj"
-SECTION = "section sectionid sectionnumber coursesection group seccion grupo"
+SECTION = "section sectionid sectionnumber coursesection sequencenumber group seccion grupo"
 _CODE = re.compile(r"[A-Z&]{2,6}[ -]?\d[\w.]*")
 
 

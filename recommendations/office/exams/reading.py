@@ -22,7 +22,7 @@ HEADINGS = {
     "date": "examdate date startdate fecha day dia",
     "start": "starttime start starts examtime time horadeinicio horainicio inicio hora",
     "length": "durationminutes durationmins durationmin lengthminutes minutes duracionminutos "
-    f"duracionmin minutos {IN_HOURS} duration length duracion",
+    f"duracionmin minutos {IN_HOURS} durationhhmm duration length duracion",
     "end": "endtime end ends finish finishtime horadefin horafin fin",
     "status": "examstatus status estado",
 }

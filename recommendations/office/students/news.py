@@ -21,7 +21,8 @@ STUDENT_LINK = "own_page"
 
 def announce(students: QuerySet[Student]) -> None:
     """Tell them that their page has changed. Without e-mail, they wait in the office's queue."""
-    if students.filter(has_left=False).update(has_news=True, taken_on=True):
+    students.filter(taken_on=False).update(taken_on=True)
+    if students.filter(has_left=False).update(has_news=True):
         mailing.start(write_to_students)
 
 

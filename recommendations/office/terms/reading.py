@@ -18,7 +18,10 @@ from recommendations.office.terms.codes import (
 )
 from records.tables import is_missing, quote
 
-TEACHERS = ("instructor", "lecturer", "teacher", "professor", "docente", "profesor")
+TEACHERS = (
+    *("instructor", "primaryinstructor", "lecturer", "teacher", "professor", "moduleleader"),
+    *("convenor", "docente", "profesor"),
+)
 HEADINGS = {
     "student": "studentnumber studentid studentno numerodeestudiante matricula externalid "
     "studentcode emplid bannerid nia niu student estudiante id",
@@ -31,7 +34,7 @@ HEADINGS = {
         for who in TEACHERS
     ),
     "name": " ".join(f"{who}name {who} {who}s" for who in TEACHERS),
-    "status": "enrolmentstatus enrollmentstatus status estado",
+    "status": "enrolmentstatus enrollmentstatus registrationstatus status estado enrolled",
     "term": "term semester periodo",
 }
 NEEDED = {
@@ -40,8 +43,10 @@ NEEDED = {
     "address": '"instructor email"',
 }
 EMPTY = "this is empty. Fill it in on every row, and undo any merged cells."
-ENROLLED = "enrolled enroled registered webregistered active current matriculado matriculada alta"
-GONE = "dropped withdrawn cancelled canceled inactive waitlisted waitlist baja anulada"
+ENROLLED = (
+    "enrolled enroled registered webregistered active current y yes matriculado matriculada alta"
+)
+GONE = "dropped coursedropped withdrawn cancelled canceled inactive waitlisted n no baja anulada"
 
 
 class Listing(NamedTuple):

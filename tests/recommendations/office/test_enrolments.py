@@ -108,8 +108,8 @@ def test_what_could_send_a_letter_to_the_wrong_person_is_refused(tmp_path, text,
 def test_a_subject_and_a_number_make_the_code_and_lost_zeros_lose_nobody(tmp_path):
     text = "Student ID,Subject,Course,Instructor email\n417,BIO,101,a@u.example\n417,CHE,101,TBA"
     assert [each[:2] for each in read(tmp_path, text)] == [("ines", "BIO101"), ("ines", "CHE101")]
-    both = f"{HEADER}\n417,LAW1,TBA\n00417,BIO-101,TBA"
-    assert [each.code for each in read(tmp_path, both)] == ["BIO101"]
+    both = f"{HEADER},Registration Status\n417,LAW1,TBA,\n00417,BIO-101,TBA,Course Dropped"
+    assert [(each.code, each.is_dropped) for each in read(tmp_path, both)] == [("BIO101", True)]
 
 
 @pytest.mark.parametrize(
