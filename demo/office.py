@@ -4,7 +4,17 @@ import random
 from datetime import date, time, timedelta
 
 from recommendations.engine.supports.items import DIFFICULTIES
-from recommendations.models import Accommodation, Document, Grant, Instructor, Plan, Student, Term
+from recommendations.models import (
+    Accommodation,
+    Document,
+    Grant,
+    Instructor,
+    Office,
+    Plan,
+    Student,
+    Term,
+)
+from recommendations.office.catalogue.services import save_office
 from recommendations.office.exams.export import export_arrangements
 from recommendations.office.exams.reading import Slot
 from recommendations.office.exams.scheduling import schedule
@@ -29,7 +39,7 @@ COURSES = {
 }
 # Each student's need, whether they have full evidence, and their plan. No plan: newly registered.
 STUDENTS = {
-    "Amara Whitlock": (Need.READING, True, "extra-time text-to-speech slides T8"),
+    "Ayla Whitlock": (Need.READING, True, "extra-time text-to-speech slides T8"),
     "Bruno Szabo": (Need.READING, True, "extra-time computer mark-content recording"),
     "Carmen Ibarra": (Need.READING, True, "extra-time quiet-room slides S9"),
     "Dev Halloran": (Need.READING, False, "extra-time digital-texts"),
@@ -48,6 +58,9 @@ def seed_office(adviser: Member) -> None:
     def day(offset: int) -> date:
         return today + timedelta(days=offset)
 
+    office = Office.objects.get()
+    office.contact = "support@demo.example"
+    save_office(office, by=adviser)
     term = save_term(Term(name="This term", starts_on=day(-40), ends_on=day(50)), by=adviser)
     save_term(Term(name="Next term", starts_on=day(65), ends_on=day(160)), by=adviser)
     people = [_register(number, name, chance, adviser) for number, name in enumerate(STUDENTS)]
@@ -97,7 +110,8 @@ def _register(number: int, name: str, chance: random.Random, adviser: Member) ->
         agreement = wording()["pages"]["agreement"]
         answering.agree(sheet, agreement.format(organisation=adviser.organisation))
         answers = {code: chance.randint(1, 5) for code in DIFFICULTIES}
-        answers |= {code: chance.randint(1, 5) for code in ("T1", "T8", "T14", "S3", "S14")}
+        answers |= {code: chance.randint(1, 5) for code in ("T1", "T14", "S3")}
+        answers |= {code: chance.randint(3, 5) for code in ("T8", "S14")}  # which plans grant
         answering.save_answers(sheet, answers)
         answering.finish(sheet)
     return student

@@ -16,7 +16,7 @@ from recommendations.office.students.models import Student
 from recommendations.office.students.news import unreached
 from recommendations.office.students.referrals import referrals_in_force
 from recommendations.office.students.services import students
-from recommendations.office.terms.models import Course, Enrolment, Term
+from recommendations.office.terms.models import Course, Enrolment, Instructor, Term
 
 SHOWN = 6
 EXAMS_AHEAD = timedelta(days=28)
@@ -36,7 +36,7 @@ def piles() -> dict[str, Pile]:
     today, present = timezone.localdate(), Student.objects.filter(has_left=False, taken_on=True)
     present = present.order_by("search_text")
     theirs = {"student": OuterRef("pk")}
-    plans = Plan.objects.filter(**theirs, is_current=True, term__in=Term.live())
+    plans = Plan.objects.filter(**theirs, is_current=True, term__ends_on__gte=today)
     holding = plans.exclude(status=Plan.Status.DECLINED).exclude(until__lt=today)
     since = Plan.objects.filter(student=OuterRef("student"), created_at__gt=OuterRef("created_at"))
     undecided = ~Exists(Plan.objects.filter(**theirs)) | Exists(
@@ -48,10 +48,11 @@ def piles() -> dict[str, Pile]:
     decided = Plan.objects.filter(
         student=OuterRef("student"), term=OuterRef("course__term"), is_current=True
     )
-    unplanned = enrolments.filter(~Exists(decided), course__term__in=Term.live())
+    unplanned = enrolments.filter(~Exists(decided), course__term__ends_on__gte=today)
     tellable = Exists(
         Grant.objects.filter(plan=OuterRef("pk")).exclude(accommodation__kind="study")
     )
+    unchosen = enrolments.filter(tell=None)
     return {
         "undecided": Pile(
             "Waiting for a plan",
@@ -66,7 +67,7 @@ def piles() -> dict[str, Pile]:
             ),
         ),
         "lapsing": Pile(
-            "Provisional plans that are running out",
+            "Provisional plans running out",
             "They have lapsed, or will within two weeks. Extend, approve or decline each.",
             present.filter(Exists(lapsing)),
         ),
@@ -76,20 +77,20 @@ def piles() -> dict[str, Pile]:
             present.filter(Exists(plans.exclude(until=None)), has_full_evidence("pk")),
         ),
         "unreached": Pile(
-            "Students to give their link",
+            "Waiting for their link",
             "Their page has news, and e-mail has not reached them.",
             present.filter(pk__in=unreached()),
         ),
         "unenrolled": Pile(
             "Plans with no courses",
             "Import the term's enrolments, or check the student's number.",
-            present.filter(Exists(holding.filter(tellable, ~Exists(enrolments.filter(**same))))),
+            present.filter(Exists(holding.filter(~Exists(enrolments.filter(**same)), tellable))),
         ),
         "choosing": Pile(
             "Yet to choose their courses",
             "No letter goes out until they do.",
             present.filter(
-                Exists(holding.filter(tellable, Exists(enrolments.filter(**same, tell=None))))
+                Exists(holding.filter(Exists(unchosen.filter(**same)), tellable)),
             ),
         ),
     }
@@ -98,6 +99,7 @@ def piles() -> dict[str, Pile]:
 def work_queue() -> dict[str, Any]:
     today, terms = timezone.localdate(), list(Term.live())
     firsts = ((key, pile, list(pile.students[:SHOWN])) for key, pile in piles().items())
+    refused = Instructor.objects.exclude(mail_fault="")
     soon = (today, today + EXAMS_AHEAD)
     examining = Term.objects.filter(exams__day__range=soon).distinct()
     return {
@@ -107,10 +109,8 @@ def work_queue() -> dict[str, Any]:
             for key, pile, first in firsts
             if first
         ],
-        "unsent": sending.unsent().count(),
-        "unacknowledged": sending.unacknowledged().filter(is_news=False).count(),
-        "overdue": sending.overdue().count(),
-        "refused": sending.due_a_message().exclude(mail_fault="")[:SHOWN],
+        **sending.outstanding_counts(),
+        "refused": refused.exists() and (sending.due_a_message() & refused)[:SHOWN],
         "unstaffed": Course.objects.filter(
             term__in=terms, instructors=None, enrolments__tell=True
         ).distinct()[:SHOWN],

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from recommendations.engine.supports.items import DIFFICULTIES, ITEMS, SUPPORTS
+from recommendations.office.plans.models import Feedback
 from recommendations.questionnaire.models import Questionnaire
 from recommendations.questionnaire.ranking import calibration_in_use, model_of
 from recommendations.questionnaire.services import QUESTIONNAIRE_LINK
@@ -82,6 +83,7 @@ def delete_answers(questionnaire: Questionnaire, *, by: Member | None) -> None:
     examinee = questionnaire.examinee
     lock_case(examinee)
     examinee.support_ratings.all().delete()
+    Feedback.objects.filter(student__examinee=examinee).delete()
     for each in examinee.questionnaires.all():
         each.answers, each.history, each.comments = {}, {}, ""
         each.answered_at = each.finished_at = None

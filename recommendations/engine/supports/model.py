@@ -18,6 +18,7 @@ from recommendations.engine.supports.items import (
 )
 
 LEAST_DOUBT = 1e-4  # 0 and 1 are kept for a student's own ratings
+LEAST_VARIANCE = 0.01
 STYLE_FEATURES = 3 + 2 * 3 * len(RATINGS)
 # A habit seen in few answers is counted as if this many more had been typical.
 TYPICAL_ANSWERS = 4
@@ -68,7 +69,9 @@ def condition(model: SupportsModel, answers: Floats) -> Conditioned:
         among = model.correlations[known[:, :, None], known[:, None, :]]
         weights[rows[:, None], known] = np.linalg.solve(among, with_supports[known])
     expected = np.einsum("ni,nis->ns", model.standardised(answers), weights)
-    spread = np.sqrt(np.maximum(1 - np.einsum("nis,is->ns", weights, with_supports), 0.01))
+    spread = np.sqrt(
+        np.maximum(1 - np.einsum("nis,is->ns", weights, with_supports), LEAST_VARIANCE)
+    )
     # The threshold comes from the share and not from the mean, as ratings are skewed.
     # Over all students, the probabilities then average to the share.
     margin = np.clip((model.margins + expected) / spread, -7, 7)

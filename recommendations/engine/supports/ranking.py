@@ -5,12 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from psychometrics.engine.arrays import Floats
 from recommendations.engine.supports.answers import as_array
 from recommendations.engine.supports.items import ITEMS, SUPPORT_COLUMNS, SUPPORTS, Answer
-from recommendations.engine.supports.model import SupportsModel, condition, probabilities
+from recommendations.engine.supports.model import (
+    LEAST_VARIANCE,
+    SupportsModel,
+    condition,
+    probabilities,
+)
 
 MOST_REASONS = 3
-LEAST_PULL = 0.04  # SDs of the support's rating
+LEAST_PULL = 0.04  # on the probit scale
 
 
 @dataclass(frozen=True)
@@ -28,11 +34,8 @@ def rank(model: SupportsModel, sheet: Mapping[str, Answer]) -> list[Ranked]:
     answers = as_array([sheet])
     chances = probabilities(model, answers)[0]
     own = answers[0, SUPPORT_COLUMNS]
-    pulls = (model.standardised(answers).T * condition(model, answers).weights[0]).T
-    # Related items share out their weight, and one can end up with a weight against its own
-    # correlation. That is no reason to give to a person.
-    alone = model.standardised(answers) * model.correlations[SUPPORT_COLUMNS]
-    pulls[(pulls * alone <= 0) | np.isfinite(own)[:, None]] = 0
+    pulls = _pulls(model, answers[0])
+    pulls[np.isfinite(own)] = 0
     strongest = np.argsort(-np.abs(pulls), axis=1)[:, :MOST_REASONS]
     return [
         Ranked(
@@ -47,6 +50,33 @@ def rank(model: SupportsModel, sheet: Mapping[str, Answer]) -> list[Ranked]:
         )
         for at in np.lexsort((-model.shares, -np.nan_to_num(own), -chances))
     ]
+
+
+def _pulls(model: SupportsModel, answers: Floats) -> Floats:
+    """By support and item: how far the probit of "useful" would fall without that rating.
+
+    An ordinary rating moves no mean, but counts all the same, since it takes doubt away.
+    """
+    known = np.flatnonzero(np.isfinite(answers))
+    scores = model.standardised(answers)[known]
+    links = model.correlations[SUPPORT_COLUMNS, known]
+    precision = np.linalg.inv(model.correlations[np.ix_(known, known)])
+    weights = links @ precision
+
+    def probit(shift: Floats, explained: Floats) -> Floats:
+        spread = np.sqrt(np.maximum(1 - explained, LEAST_VARIANCE))
+        return np.asarray((model.margins[:, None] + shift) / spread)
+
+    shift, explained = weights @ scores[:, None], (weights * links).sum(axis=1, keepdims=True)
+    own = weights / precision.diagonal()
+    without = probit(shift - own * (precision @ scores), explained - own * weights)
+    pulled = probit(shift, explained) - without
+    # Related items share out their weight, and one can end up pulling against what it says
+    # alone. That is no reason to give to a person.
+    alone = probit(links * scores, links**2) - model.margins[:, None]
+    pulls = np.zeros((len(SUPPORTS), len(ITEMS)))
+    pulls[:, known] = np.where(pulled * alone > 0, pulled, 0)
+    return pulls
 
 
 def next_question(

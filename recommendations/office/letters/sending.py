@@ -7,14 +7,14 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from recommendations.office import mailing
 from recommendations.office.discretion import reveals
 from recommendations.office.letters.models import Letter
 from recommendations.office.models import Office
-from recommendations.office.terms.models import Instructor, Term
+from recommendations.office.terms.models import Instructor
 from records.audit import log as audit
 from records.errors import Refused
 from records.jobs import queueing as jobs
@@ -29,7 +29,7 @@ REMIND_AFTER = timedelta(days=7)
 
 def live_letters() -> QuerySet[Letter]:
     """What instructors have to know: the letters of terms under way, and their withdrawals."""
-    letters = Letter.objects.filter(enrolment__course__term__in=Term.live())
+    letters = Letter.objects.filter(enrolment__course__term__ends_on__gte=timezone.localdate())
     return letters.exclude(state=Letter.State.SUPERSEDED)
 
 
@@ -38,13 +38,27 @@ def unsent() -> QuerySet[Letter]:
 
 
 def unacknowledged() -> QuerySet[Letter]:
-    return live_letters().filter(
-        state=Letter.State.CURRENT, last_day__gte=timezone.localdate(), acknowledged_at=None
-    )
+    return live_letters().filter(_is_unacknowledged())
 
 
 def overdue() -> QuerySet[Letter]:
-    return unacknowledged().filter(sent_at__lt=timezone.now() - REMIND_AFTER)
+    return live_letters().filter(_is_overdue())
+
+
+def outstanding_counts() -> dict[str, int]:
+    return live_letters().aggregate(
+        unsent=Count("pk", filter=Q(is_news=True)),
+        unacknowledged=Count("pk", filter=_is_unacknowledged() & Q(is_news=False)),
+        overdue=Count("pk", filter=_is_overdue()),
+    )
+
+
+def _is_unacknowledged() -> Q:
+    return Q(state=Letter.State.CURRENT, last_day__gte=timezone.localdate(), acknowledged_at=None)
+
+
+def _is_overdue() -> Q:
+    return _is_unacknowledged() & Q(sent_at__lt=timezone.now() - REMIND_AFTER)
 
 
 def due_a_message() -> QuerySet[Instructor]:

@@ -19,7 +19,7 @@ class FeedbackForm(forms.Form):
         language, before = student.language, feedback_in(student, term)
         choices = [(str(rating), answer_name(rating, language)) for rating in RATINGS]
         choices.append((NOT_USED, words(language)["student"]["not_used"]))
-        self.entries = granted_in(student, term)
+        self.entries, self.was_given = granted_in(student, term), bool(before)
         for entry in self.entries:
             given = before.get(entry.pk, "")
             self.fields[entry.code] = forms.ChoiceField(

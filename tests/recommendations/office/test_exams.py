@@ -60,7 +60,7 @@ def test_end_times_clashes_and_lapsing_plans(desk):
         ("'=1+1", "12:45", "BIO101", "false"),
     ]
     page = desk.browser.read("office_exam", Exam.objects.get(code="BIO101"))
-    assert "Ana Ruiz Nothing The plan lapses first" in page
+    assert "Ana Ruiz Nothing, unless the plan is extended The plan lapses first" in page
     assert "slides" not in page
 
 

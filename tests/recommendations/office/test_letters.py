@@ -179,7 +179,7 @@ def test_without_a_mail_server_letters_are_printed_and_acknowledged_by_hand(desk
     desk.with_letter()
     link = desk.browser.post(url("office_links")).content.decode().split(",")[-1]
     assert "Your support" in Visitor().read("own_page", link.split("/")[-2])
-    assert "to give their link" not in desk.browser.read("office")
+    assert "Waiting for their link" not in desk.browser.read("office")
     assert "No mail server is set up" in desk.browser.read("office_letters")
     assert "Allow 25% extra time" in desk.browser.send("office_letters_print")
     letter = sending.unacknowledged().get(is_news=False)

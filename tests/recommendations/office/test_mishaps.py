@@ -8,8 +8,10 @@ from django.utils import timezone
 from recommendations.models import Accommodation, Document, Exam, Grant, Letter, Note, Student
 from recommendations.office import mailing
 from recommendations.office.exams.seats import Needs, Seat
+from recommendations.office.plans.services import give_feedback
 from recommendations.office.students.news import new_link
 from recommendations.office.students.services import ask_for_questionnaire
+from recommendations.questionnaire.answering import delete_answers
 from records.errors import Refused
 from records.merging.services import merge_examinees
 from reports.services import share_with_office
@@ -17,6 +19,7 @@ from tests.recommendations.office.desk import BORN
 from tests.recommendations.office.test_enrolments import HEADER, IMPORT
 from tests.recommendations.office.test_exams import export, timetable
 from tests.recommendations.office.test_letters import BIO, send, token_in
+from tests.recommendations.supports.students import answered
 from tests.visiting import Visitor, run_jobs, url
 
 
@@ -158,3 +161,12 @@ def test_a_form_sent_twice_is_kept_once(desk):
         exam = {"code": "B1", "day": desk.day(3), "start": "9:00", "minutes": 60}
         desk.browser.send("office_exam_add", desk.term, **exam)
     assert [model.objects.count() for model in (Note, Document, Exam)] == [1, 1, 1]
+
+
+def test_deleting_answers_deletes_the_ratings_given_at_the_end_of_term(clinic, desk):
+    student = desk.student()
+    questionnaire = answered(clinic, student.examinee).questionnaire
+    desk.term.feedback_asked = True
+    give_feedback(student, desk.term, {Accommodation.objects.get(code="slides"): 1})
+    delete_answers(questionnaire, by=None)
+    assert not student.feedback.exists()

@@ -108,3 +108,10 @@ def test_answers_with_nothing_in_common_show_no_skill():
 def test_impossible_figures_in_a_model_file_are_refused(damage):
     with pytest.raises(ValueError, match="damaged"):
         from_arrays(to_arrays(STARTER) | damage)
+
+
+def test_a_support_that_is_likelier_than_in_general_names_the_answer_that_raised_it():
+    sheet = {"S3": 4, "S14": 1, "T8": 1}  # 4 is an ordinary rating, yet it removes much doubt
+    (maps,) = [each for each in rank(starter_model(), sheet) if each.support == "S2"]
+    assert maps.probability > maps.general
+    assert maps.reasons[0] == ("S3", True)
