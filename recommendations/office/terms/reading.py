@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -17,6 +17,8 @@ from recommendations.office.terms.codes import (
     without_point,
 )
 from records.tables import is_missing, quote
+
+Rows: TypeAlias = list[tuple[int, dict[str, str]]]
 
 TEACHERS = (
     *("instructor", "primaryinstructor", "lecturer", "teacher", "professor", "moduleleader"),
@@ -102,9 +104,7 @@ def read_enrolments(
     return list(listings.values()), others
 
 
-def _our_rows(
-    sheet: Sheet, students: Mapping[str, str]
-) -> tuple[list[tuple[int, dict[str, str]]], int, set[str]]:
+def _our_rows(sheet: Sheet, students: Mapping[str, str]) -> tuple[Rows, int, set[str]]:
     """The office's rows, with each number turned into an id; the count of the rest; the terms.
 
     Spreadsheets drop leading zeros. So a student with no row under their exact number gets those
@@ -114,7 +114,9 @@ def _our_rows(
     alike = defaultdict(set)
     for written, pk in ids.items():
         alike[written.lstrip("0")].add(pk)
-    exact, close, terms, count, follows_ours = [], [], set(), 0, False
+    exact: Rows = []
+    close: Rows = []
+    terms, count, follows_ours = set(), 0, False
     for number, cells in sheet.rows():
         count += 1
         terms.add(cells.get("term", ""))
