@@ -17,7 +17,7 @@ install: .venv/product .venv/checks
 
 test: install lint
 	@scripts/system-packages chromium-headless-shell 2>/dev/null || scripts/system-packages browser
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --durations 15 --numprocesses 2 --dist loadgroup
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --durations 15 --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check

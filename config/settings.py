@@ -1,5 +1,6 @@
 """Settings. Whatever differs between installations comes from the environment."""
 
+import gc
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,9 @@ from csp.constants import NONE, SELF
 
 from config import data_folder
 
+# By default Python looks for cycles after every 700 new objects, which takes a quarter of the time
+# of starting up or of importing a roster.
+gc.set_threshold(50_000)
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Examinee] run
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent

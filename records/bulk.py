@@ -1,9 +1,7 @@
 """Reading and writing tens of thousands of rows at once."""
 
-import gc
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -14,16 +12,6 @@ from django.db.models.expressions import RawSQL
 
 Row = TypeVar("Row", bound=models.Model)
 Rows = TypeVar("Rows", bound="models.QuerySet[Any, Any]")
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Python would search every new row for cycles again and again, though all are still in use."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def among(rows: Rows, field: str, values: Collection[Any]) -> Rows:

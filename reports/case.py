@@ -45,7 +45,7 @@ class Step:
 
 @page("cases.read")
 def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
-    member, examinee = request.user, get_object_or_404(Examinee, pk=pk)
+    member, examinee = request.user, get_object_or_404(Examinee, pk=pk, office_only=False)
     audit.record(member, "case.read", examinee)
     consents = statuses(examinee)
     consented = any(each.allowed for each in consents if each.purpose == Purpose.SCREENING)

@@ -4,10 +4,10 @@ from typing import Any
 
 from eyetracking.engine.risk.calibration import PAPER_FOLDS, GazeEvidence, Row
 from eyetracking.method.scorer import Scope
-from psychometrics.battery.review.tables import Table, estimate, table
 from psychometrics.classifier.review import review_of
 from psychometrics.plots.intervals import interval_plot
 from psychometrics.plots.numbers import count, fine, percent
+from psychometrics.review.tables import Table, estimate, table
 
 
 def review(evidence: GazeEvidence, scope: Scope) -> dict[str, Any]:

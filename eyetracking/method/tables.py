@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eyetracking.engine.formats import GazeError, read_gaze
 from eyetracking.engine.risk.readings import Reading, reading_of
-from psychometrics.battery.tables.people import AGE, PERSON, SEX, check_person, sex_of
+from psychometrics.people_columns import AGE, PERSON, SEX, check_person, sex_of
 from records.languages import language_code
 from records.tables import Column, Faults, Layout, NumberReader, is_missing, open_table, quote
 from records.tables.numbers import YES_NO

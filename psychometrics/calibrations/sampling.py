@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.methods import Sampled
@@ -17,9 +17,12 @@ def usable_sittings(test: TestVersion) -> QuerySet[Sitting]:
     declined = Consent.objects.filter(
         examinee=OuterRef("examinee"), purpose=Purpose.SCREENING, is_current=True
     ).exclude(decision=Consent.Decision.GIVEN)
-    purposes = {Purpose.CALIBRATION, *test.purposes} - {Purpose.SCREENING}
+    # An archive's legal basis covers its own rows, and no later sitting.
+    archived = Q(sample__isnull=False) & consenting(Purpose.CALIBRATION)
+    agreed = archived | consenting(Purpose.CALIBRATION, archives=False)
+    others = [consenting(each) for each in test.purposes if each != Purpose.SCREENING]
     return Sitting.objects.filter(
-        *map(consenting, sorted(purposes)), ~Exists(declined), test=test, unratable_reason=""
+        agreed, *others, ~Exists(declined), test=test, unratable_reason=""
     )
 
 

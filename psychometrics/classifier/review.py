@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from psychometrics.battery.review.summary import crowd_of, in_a_hundred
-from psychometrics.battery.review.tables import Cell, Table, estimate, table, title
 from psychometrics.engine.classifier.evidence import Accuracy, Evidence
 from psychometrics.plots.curves import calibration_plot, precision_recall_plot, roc_plot
 from psychometrics.plots.numbers import bounds, count, fine, percent
 from psychometrics.plots.style import Axis
+from psychometrics.review.frequencies import crowd_of, in_a_hundred
+from psychometrics.review.tables import Cell, Table, estimate, table, title
 
 
 def review_of(evidence: Evidence) -> dict[str, Any]:

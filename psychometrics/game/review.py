@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from psychometrics.battery.review.tables import estimate, table, title
 from psychometrics.classifier import review as shared
 from psychometrics.engine.game.evidence import Compared, GameEvidence
 from psychometrics.plots.bars import bar_plot
 from psychometrics.plots.curves import line_plot
 from psychometrics.plots.numbers import count, fine, percent, signed
 from psychometrics.plots.style import Axis
+from psychometrics.review.tables import estimate, table, title
 from screening.content.exercises import EXERCISES
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from psychometrics.battery.tables import people
+from psychometrics import people_columns as people
 from psychometrics.battery.tables.plausibility import Cells, check_ages
 from psychometrics.engine.arrays import Floats
 from psychometrics.engine.game.plays import Plays

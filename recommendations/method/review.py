@@ -3,10 +3,10 @@
 from statistics import fmean
 from typing import Any
 
-from psychometrics.battery.review.tables import Cell, table
 from psychometrics.plots.curves import calibration_plot, line_plot
 from psychometrics.plots.numbers import count, decimal, fine, percent
 from psychometrics.plots.style import Axis
+from psychometrics.review.tables import Cell, table
 from recommendations.engine.supports.evidence import (
     ALWAYS_USEFUL,
     Evidence,

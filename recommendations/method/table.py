@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from psychometrics.battery.tables.people import PERSON, check_person
 from psychometrics.engine.arrays import Floats
+from psychometrics.people_columns import PERSON, check_person
 from recommendations.engine.supports.items import (
     DIFFICULTIES,
     DONT_KNOW,

@@ -97,7 +97,9 @@ def stop_with_sharing(consent: Consent, **kwargs: Any) -> None:
     They did not ask for deletion, so the answers wait, unused, in case they agree again.
     """
     if consent.purpose == Purpose.SHARING and consent.decision == Consent.Decision.WITHDRAWN:
-        for questionnaire in consent.examinee.questionnaires.filter(withdrawn_at=None):
+        # A merge announces old decisions again, which must not undo a later agreement.
+        sheets = consent.examinee.questionnaires.exclude(agreed_at__gt=consent.created_at)
+        for questionnaire in sheets.filter(withdrawn_at=None, created_at__lte=consent.created_at):
             _end_agreement(questionnaire, consent.recorded_by)
 
 

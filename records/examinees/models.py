@@ -74,6 +74,8 @@ class Examinee(Record, Background):
     # Set for people whom an import created. It stands in for consent until a decision is recorded.
     legal_basis = models.CharField(max_length=300, blank=True, editable=False)
     unnamed = models.BooleanField(default=False, editable=False)
+    # Registered by the disability office, and hidden from the clinic.
+    office_only = models.BooleanField(default=False, editable=False)
     awaits_consent = models.BooleanField(default=False, editable=False)  # for the work queue
     former_names = models.TextField(editable=False)  # and ids, of records merged into this one
     search_text = models.TextField(editable=False)
@@ -127,7 +129,8 @@ class Examinee(Record, Background):
         self.unnamed = not self.name
         words = [self.family_name, self.given_name, self.external_id, self.reference]
         self.search_text = searchable(" ".join(filter(None, [*words, self.former_names])))
-        self.given_key, self.family_key, self.name_key = self.identity.keys()
+        keys = (None, None, None) if self.office_only else self.identity.keys()
+        self.given_key, self.family_key, self.name_key = keys
 
     @property
     def identity(self) -> Identity:

@@ -53,7 +53,7 @@ def with_reference(reference: str) -> QuerySet[Examinee]:
 
 def find_examinees(words: str = "") -> QuerySet[Examinee]:
     """Examinees whose names, id or reference hold every word, with named people first."""
-    found = Examinee.objects.order_by("unnamed", "search_text")
+    found = Examinee.objects.filter(office_only=False).order_by("unnamed", "search_text")
     for word in searchable(words.replace("\0", "")).split()[:6]:
         found = found.filter(search_text__contains=word)
     return found

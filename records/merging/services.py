@@ -35,6 +35,7 @@ def merge_examinees(kept: Examinee, gone: Examinee, *, by: Member) -> Examinee:
     kept.awaits_consent = not kept.legal_basis and not Consent.objects.filter(
         examinee__in=both, purpose=Purpose.SCREENING
     )
+    kept.office_only = gone.office_only = kept.office_only and gone.office_only
     _spread_bars(kept, gone)
     former.set_aside += fold(gone, kept)
     former.save(force_insert=True)

@@ -178,6 +178,7 @@ class Migration(migrations.Migration):
                 ),
                 ("legal_basis", models.CharField(blank=True, editable=False, max_length=300)),
                 ("unnamed", models.BooleanField(default=False, editable=False)),
+                ("office_only", models.BooleanField(default=False, editable=False)),
                 ("awaits_consent", models.BooleanField(default=False, editable=False)),
                 ("former_names", models.TextField(editable=False)),
                 ("search_text", models.TextField(editable=False)),

@@ -39,7 +39,6 @@ def state_date_order(roster: Roster, order: str, *, by: Member) -> None:
     roster.save(update_fields=["date_order"])
 
 
-@bulk.collector_paused()
 def preview_roster(roster: Roster, *, by: Member) -> Plan:
     """Raises TableError if the file is unusable, or its dates are ambiguous."""
     require(by, "cases.register", roster)
@@ -56,7 +55,6 @@ def confirm_roster(roster: Roster, *, seen: str, by: Member) -> None:
 
 
 @jobs.job("Importing the roster", permission="cases.register")
-@bulk.collector_paused()
 def import_roster(run: Run) -> None:
     waiting = Roster.objects.filter(pk=run.job.subject_id).exclude(file="")
     if (roster := waiting.first()) is None:

@@ -20,6 +20,7 @@ class Invitation(Record):
     guardianship = models.ForeignKey(
         Guardianship, on_delete=models.CASCADE, null=True, related_name="+"
     )
+    sent_to = models.EmailField(blank=True)  # where its present link was e-mailed
     retest_reason = models.CharField(max_length=300, blank=True)
     invited_by = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
     expires_at = models.DateTimeField()
@@ -80,7 +81,9 @@ class Invitation(Record):
 
     @property
     def addressee_may_enter(self) -> bool:
-        return self.guardianship is None or self.addressee_may_consent
+        """A link dies when the address to which it went is corrected: a stranger may have it."""
+        readdressed = self.sent_to not in ("", self.email)
+        return not readdressed and (self.guardianship is None or self.addressee_may_consent)
 
     def settle_merge(self, other: "Invitation") -> "Invitation":
         """Of two open ones, one that has not begun gives way, and its card leads to the other."""

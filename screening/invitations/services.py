@@ -140,6 +140,7 @@ def recent_sitting(examinee: Examinee, kind: str = "") -> Sitting | None:
 
 
 def _issue(invitation: Invitation, *, send_email: bool, by: Member) -> WaysIn:
+    invitation.sent_to = ""
     if not invitation.addressee_may_enter:
         raise Refused("This guardian can no longer act for the examinee.", field="guardianship")
     if send_email and not (settings.SENDS_EMAIL and invitation.email):
@@ -166,6 +167,8 @@ def send_invitation(run: Run) -> None:
         replaced = invitation.expires_at.timestamp() != run.job.arguments["expires_at"]
         if replaced or not (invitation.is_open and invitation.addressee_may_enter):
             return
+        invitation.sent_to = invitation.email
+        invitation.save(update_fields=["sent_to"])
         link = links.mint(SITTING_LINK, invitation, lifetime=invitation.expires_at - timezone.now())
     mail.send(
         run,

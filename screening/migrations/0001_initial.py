@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("records", "0001_initial"),
-        ("records", "__first__"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -447,6 +447,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
                 ("form", models.CharField(blank=True, max_length=20)),
+                ("sent_to", models.EmailField(blank=True, max_length=254)),
                 ("retest_reason", models.CharField(blank=True, max_length=300)),
                 ("expires_at", models.DateTimeField()),
                 ("is_open", models.BooleanField(default=True)),

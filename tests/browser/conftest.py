@@ -42,7 +42,7 @@ def browser():
 @pytest.fixture(scope="session")
 def demonstration(tmp_path_factory):
     """Seeded once, since that is slow: the tests that use it all go to one process."""
-    with Installation(tmp_path_factory.mktemp("demonstration")) as site:
+    with Installation(tmp_path_factory.mktemp("demonstration"), from_nothing=True) as site:
         site.greeting = site.start(command="demo")
         site.password = re.search(r"password\s+(\S+)", site.greeting)[1]
         yield site

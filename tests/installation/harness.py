@@ -1,13 +1,17 @@
 """An installation made of real processes, with data of its own."""
 
+import atexit
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from tests.installation import services
@@ -39,13 +43,29 @@ def wait_until(condition, what):
     return value
 
 
+@cache
+def migrated():
+    """An installation with only its tables. Migrating takes seconds, and copying none."""
+    folder = tempfile.TemporaryDirectory(prefix="lexiscope-test-")
+    atexit.register(folder.cleanup)
+    empty = Installation(Path(folder.name))
+    if services.DATABASE_URL:
+        database = empty._cleanup.enter_context(services.private_database())
+        empty.environment["DATABASE_URL"] = database
+        atexit.register(empty._cleanup.close)
+    done = empty.command("migrate")
+    assert done.returncode == 0, done.stderr
+    return empty
+
+
 class Installation:
     """Embedded by default; on PostgreSQL and Redis when the tests' environment names them.
 
     Keyword arguments are environment variables for its processes.
     """
 
-    def __init__(self, folder, **environment):
+    def __init__(self, folder, *, from_nothing=False, **environment):
+        self.from_nothing = from_nothing
         self.data = folder / "data"
         self.log = folder / "processes.log"
         self.log.touch()
@@ -56,8 +76,12 @@ class Installation:
 
     def __enter__(self):
         if services.DATABASE_URL:
-            database = self._cleanup.enter_context(services.private_database())
-            self.environment["DATABASE_URL"] = database
+            source = "template1" if self.from_nothing else migrated().environment["DATABASE_URL"]
+            database = services.private_database(template=source.rpartition("/")[2])
+            self.environment["DATABASE_URL"] = self._cleanup.enter_context(database)
+        elif not self.from_nothing:
+            self.data.mkdir(mode=0o700)
+            shutil.copy(migrated().data / "lexiscope.sqlite3", self.data)
         if services.REDIS_URL:
             self.environment["REDIS_URL"] = self._cleanup.enter_context(services.private_broker())
         return self

@@ -13,10 +13,10 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 
 
 @contextmanager
-def private_database():
+def private_database(template="template1"):
     name = f"installation_{uuid.uuid4().hex}"
     with psycopg.connect(DATABASE_URL, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield urlsplit(DATABASE_URL)._replace(path=f"/{name}").geturl()
         finally:

@@ -111,9 +111,16 @@ def test_score_says_that_a_model_of_unstated_origin_is_for_trial_use(lexiscope, 
 
 
 def test_the_built_in_content_passes_its_checks(lexiscope):
-    [battery] = json.loads(lexiscope("check_content")[0])
+    tests = json.loads(lexiscope("check_content")[0])
 
-    assert (battery["test"], battery["sections"], battery["faults"]) == ("battery", 9, [])
+    assert sorted((each["test"], each["language"], each["sections"]) for each in tests) == [
+        ("battery", "en", 9),
+        ("colour", "en", 2),
+        ("colour", "es", 2),
+        ("game", "en", 32),
+        ("game", "es", 32),
+    ]
+    assert not any(each["faults"] for each in tests)
 
 
 def test_score_stops_quietly_when_its_reader_leaves(start, model, cohort):

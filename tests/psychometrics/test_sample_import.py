@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from django.utils import timezone
 
-from psychometrics.calibrations.sampling import origin_of, usable_ratings
+from psychometrics.calibrations.sampling import origin_of, usable_ratings, usable_sittings
 from psychometrics.samples.services import confirm_sample
 from records.errors import Refused
 from records.jobs.models import ATTEMPTS
@@ -146,3 +146,13 @@ def test_ratings_made_with_a_score_in_view_enter_no_sample(clinic):
 def test_stand_in_ratings_are_never_called_experts(clinic):
     clinic.import_sample(RESPONSES, RATINGS, ratings_source="derived", ratings_note="Reading age")
     assert origin_of(clinic.test, Sitting.objects.all(), Rating.objects.all()).ratings == "derived"
+
+
+def test_an_archives_legal_basis_brings_no_later_sitting_into_a_sample(clinic):
+    clinic.import_sample("person,age,words.01,words.02\na,9,1,0\nb,9,0,1\n")
+    archived = set(usable_sittings(clinic.test))
+
+    clinic.sit(Examinee.objects.get(external_id="a"))
+
+    assert len(archived) == 2
+    assert set(usable_sittings(clinic.test)) == archived

@@ -13,7 +13,7 @@ from records.errors import Refused
 from records.links import codes
 from records.models import Guardian, Link
 from screening.invitations.services import cancel, reissue
-from screening.models import Sitting
+from screening.models import Invitation, Sitting
 from tests.screening.invited import Invited
 from tests.visiting import Visitor, run_jobs, text_of, url
 
@@ -165,6 +165,11 @@ def test_the_email_has_a_working_link_and_no_health_data(clinic, settings):
     assert not any(word in words for word in ("dyslexia", "screening", "ottilie"))
     link = next(line for line in message.body.splitlines() if line.startswith("http"))
     assert "Are you Ottilie" in text_of(Client().get(link, follow=True))
+
+    Guardian.objects.update(email="corrected@home.example")
+    assert Client().get(link, follow=True).status_code == 410
+    fresh = reissue(Invitation.objects.get(), by=clinic.staff).link
+    assert "Are you Ottilie" in text_of(Client().get(fresh, follow=True))
 
 
 def test_a_child_with_anothers_card_can_leave_before_assenting(unasked):

@@ -3,7 +3,6 @@
 from itertools import pairwise
 from typing import Any
 
-from psychometrics.battery.review.tables import Table, estimate, table, title
 from psychometrics.engine.battery.evidence.schema import Counts, Evidence
 from psychometrics.engine.ranges import RANGES
 from psychometrics.plots.curves import calibration_plot, line_plot, roc_plot
@@ -11,6 +10,7 @@ from psychometrics.plots.intervals import interval_plot
 from psychometrics.plots.numbers import count, decimal, fine, known, percent, signed
 from psychometrics.plots.spreads import bubble_plot
 from psychometrics.plots.style import Axis, Plot
+from psychometrics.review.tables import Table, estimate, table, title
 
 POINTS = (0, 2, 4, 6, 8, 10)
 SCORE = Axis("Held-out score", POINTS)

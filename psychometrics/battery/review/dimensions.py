@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from psychometrics.battery.review.tables import table
 from psychometrics.engine.battery.evidence.schema import Evidence
 from psychometrics.plots.curves import line_plot
 from psychometrics.plots.numbers import count, decimal, fine, known
 from psychometrics.plots.style import Axis
+from psychometrics.review.tables import table
 
 
 def dimensions_of(evidence: Evidence) -> dict[str, Any]:

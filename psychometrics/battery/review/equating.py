@@ -4,10 +4,10 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from psychometrics.battery.review.tables import estimate, table
 from psychometrics.engine.battery.evidence.schema import Reproducibility
 from psychometrics.engine.figures import Interval
 from psychometrics.plots.numbers import count, decimal, percent, signed
+from psychometrics.review.tables import estimate, table
 
 
 class Comparison(Reproducibility):

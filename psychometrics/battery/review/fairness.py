@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from psychometrics.battery.review.tables import Table, estimate, table, title
 from psychometrics.engine.battery.evidence.schema import Evidence
 from psychometrics.plots.intervals import interval_plot
 from psychometrics.plots.numbers import count, decimal, percent, signed
+from psychometrics.review.tables import Table, estimate, table, title
 
 USUAL_GROUPINGS = ("age", "sex", "language")
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from psychometrics.battery.review.tables import Table, table
 from psychometrics.engine.battery.evidence.schema import Evidence, Item
 from psychometrics.plots.numbers import count, decimal, known, signed
 from psychometrics.plots.spreads import histogram, scatter_plot
+from psychometrics.review.tables import Table, table
 
 
 @dataclass(frozen=True)

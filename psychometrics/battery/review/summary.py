@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from psychometrics.battery.review.tables import Cell, estimate
 from psychometrics.engine.battery.evidence.schema import Evidence, HeldOut
-from psychometrics.plots.numbers import bounds, count, decimal, is_share, known, percent
+from psychometrics.plots.numbers import bounds, count, decimal, known
+from psychometrics.review.frequencies import crowd_of, in_a_hundred
 
-CROWD = 1000
 CLOSE = 0.03
 
 
@@ -30,13 +29,6 @@ def summary_of(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def in_a_hundred(share: float | None, interval: list[float] | None) -> Cell | None:
-    def write(value: float | None) -> str:
-        return percent(value).removesuffix("%")
-
-    return estimate(share, interval, write) if is_share(share) else None
-
-
 def _against_raters(held_out: HeldOut) -> dict[str, Any] | None:
     """One rater at a time on both sides: a mean of ratings is easier to agree with."""
     own, theirs = held_out["r_single"], held_out["expert_r"]
@@ -50,21 +42,3 @@ def _against_raters(held_out: HeldOut) -> dict[str, Any] | None:
     else:
         verdict = "about as closely as"
     return {"verdict": verdict, "own": decimal(own), "theirs": decimal(theirs)}
-
-
-def crowd_of(
-    sensitivity: float | None, specificity: float | None, prevalence: float
-) -> dict[str, int] | None:
-    """What would happen to a thousand people."""
-    if not (is_share(sensitivity) and is_share(specificity) and is_share(prevalence)):
-        return None
-    affected = round(CROWD * prevalence)
-    found, alarms = round(affected * sensitivity), round((CROWD - affected) * (1 - specificity))
-    return {
-        "size": CROWD,
-        "affected": affected,
-        "positive": found + alarms,
-        "found": found,
-        "alarms": alarms,
-        "missed": affected - found,
-    }

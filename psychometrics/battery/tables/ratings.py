@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from psychometrics.battery.tables import people
+from psychometrics import people_columns as people
 from psychometrics.engine.battery.observations import OVERALL, Ratings, Responses
 from records.tables import (
     Block,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from psychometrics.battery.tables import people
+from psychometrics import people_columns as people
 from psychometrics.battery.tables.items import find_items, item_name
 from psychometrics.battery.tables.plausibility import Cells, check_ages, check_scores, check_times
 from psychometrics.engine.arrays import Floats

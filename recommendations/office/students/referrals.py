@@ -13,6 +13,7 @@ from records.audit import log as audit
 from records.consent.checks import consenting, lock_case, require_consent
 from records.consent.models import Purpose
 from records.members.roles import require
+from records.merging.moving import fold
 from records.models import Examinee, Member
 
 
@@ -62,7 +63,12 @@ def referrals_in_force() -> QuerySet[Referral]:
 
 
 def _student_for(examinee: Examinee) -> Student:
+    """Someone whom the office already has, by number and date of birth, becomes one record."""
     number = examinee.external_id
+    same = {"student__number__iexact": number, "date_of_birth": examinee.date_of_birth}
+    if number and (own := Examinee.objects.filter(office_only=True, **same).first()):
+        own.office_only = False
+        fold(own, examinee)
     taken = Student.objects.filter(number__iexact=number).exists()
     details = {"name": examinee.name, "number": "" if taken else number, "email": examinee.email}
     return Student.objects.get_or_create(

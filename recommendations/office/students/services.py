@@ -134,5 +134,5 @@ def _examinee_for(student: Student, date_of_birth: date) -> Examinee:
         given_name=given_name[:100],
         family_name=family_name[:100],
         date_of_birth=date_of_birth,
-        external_id="" if known else student.number,
+        office_only=True,
     )

@@ -1,5 +1,3 @@
-import sys
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +50,4 @@ class Command(BaseCommand):
             )
             for line in sorted(lines, key=lambda line: line.row)
         )
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # names are in any script, whatever the locale
         write_csv(self.stdout, HEADER, rows)

@@ -30,6 +30,22 @@ def test_registering_a_number_that_the_clinic_has_tells_the_adviser_nothing(
     )
 
 
+def test_the_clinic_knows_nothing_of_a_student_until_it_refers_them(clinic, desk):
+    details = {"name": "Ottilie Quarrington", "number": "S9", "language": "en", "need": "illness"}
+    desk.browser.send("office_register", **details, date_of_birth=BORN)
+    student, staff = Student.objects.get(), Visitor(clinic.staff)
+    assert "Ottilie" not in staff.read("examinees") + staff.send("examinees", words="ottilie")
+    assert staff.get(url("case", student.examinee)).status_code == 404
+
+    screened = clinic.register(external_id="S9", date_of_birth=BORN, purposes=())
+    assert "Ottilie" not in staff.read("duplicates")
+    clinic.consent(screened, {"screening": True, "sharing": True}, guardianship=None)
+    share_with_office(clinic.signed_report(screened), shared=True, by=clinic.staff)
+
+    assert Examinee.objects.get(office_only=False, student=student) == screened
+    assert (Examinee.objects.count(), student.referrals.count()) == (1, 1)
+
+
 def test_a_document_is_private_audited_and_really_removed(clinic, desk, commits):
     student = desk.student(evidence=None)
     details = {"kind": "assessment", "issuer": "Dr Vane", "dated": desk.day(-1)}
