@@ -2,11 +2,12 @@ PYTHON ?= python3
 PORT ?= 8000
 DATA ?=
 BIN := .venv/bin
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --durations 15 --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 # The first start writes the bytecode that installing skips. Without it, every start is slow.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test lint validate bench
+.PHONY: run install test test-thorough browser lint validate bench
 
 run: .venv/product
 	@scripts/system-packages pango
@@ -15,9 +16,14 @@ run: .venv/product
 install: .venv/product .venv/checks
 	@scripts/system-packages pango
 
-test: install lint
+test: lint browser
+	$(PYTEST) -m "not thorough"
+
+test-thorough: browser
+	$(PYTEST) -m thorough
+
+browser: install
 	@scripts/system-packages chromium-headless-shell 2>/dev/null || scripts/system-packages browser
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --durations 15 --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import Error, Page, sync_playwright
+from playwright.sync_api import Page
 
 from benchmarks.timings import gaze_import
+from benchmarks.timings.browsing import site_and_browser
 from benchmarks.timings.measuring import CannotMeasure
 from benchmarks.validation.tables import Table, Target
 from demo.simulators import gaze as simulator
@@ -165,22 +165,9 @@ class _Bench:
 
 @contextmanager
 def _clinic() -> Iterator[_Bench]:
-    harness, launching = map(
-        import_module, ("tests.installation.harness", "tests.browser.conftest")
-    )
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        harness.Installation(Path(folder)) as site,
-        sync_playwright() as playwright,
-    ):
-        try:
-            browser = playwright.chromium.launch(
-                executable_path=launching.system_chromium(), args=launching.OFFLINE + launching.LEAN
-            )
-        except Error as error:
-            raise CannotMeasure("Install Chromium, or name it in CHROMIUM.") from error
+    with site_and_browser() as (site, browser):
         site.set_up()
         site.start("--no-workers")
         page = browser.new_page(base_url=site.url)
-        page.set_default_timeout(harness.PATIENCE * 1000)
-        yield _Bench(site, page, Path(folder))
+        page.set_default_timeout(120_000)
+        yield _Bench(site, page, site.data.parent)

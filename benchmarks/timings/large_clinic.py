@@ -16,7 +16,7 @@ from benchmarks.timings.measuring import CannotMeasure, seconds_taken
 from demo import accounts, cases, seeding, sittings
 from psychometrics.models import Calibration, Score
 from records.jobs.running import run_all_due
-from records.models import AuditEntry, Examinee
+from records.models import AuditEntry, Examinee, Group
 from records.organisations.workplace import working_in
 from reports.document import document_of
 from reports.models import Report
@@ -54,10 +54,12 @@ def measure(examinees: int) -> dict[str, dict[str, float]]:
 
 def _pages() -> dict[str, tuple[str, str]]:
     sitting = Sitting.objects.get(examinee__external_id="stealth")
+    fullest, group = Examinee.objects.get(external_id="high-risk"), Group.objects.get()
     addresses = {
         "home": reverse("home"),
         "examinees": reverse("examinees"),
         "case": reverse("case", args=[sitting.examinee_id]),
+        "case with every method": reverse("case", args=[fullest.pk]),
         "rating": reverse("rate", args=[sitting.pk]),
         "draft report": reverse("report", args=[sitting.reports.get().pk]),
         "reports to sign": reverse("drafts"),
@@ -66,6 +68,11 @@ def _pages() -> dict[str, tuple[str, str]]:
         "misfit queue": reverse("misfit_queue"),
         "calibration review": reverse("calibration", args=[Calibration.objects.get().pk]),
         "rater agreement": reverse("agreement"),
+        "group": reverse("group", args=[group.pk]),
+        "live view": reverse("group_live", args=[group.pk]),
+        "a class's results": reverse("group_results", args=[group.pk]),
+        "recordings": reverse("recordings"),
+        "office queue": reverse("office"),
         "audit log": reverse("audit"),
     }
     return {name: (address, "") for name, address in addresses.items()} | {
@@ -85,7 +92,8 @@ def _jobs() -> dict[str, float]:
 
 def _grow(more: int) -> None:
     """Copy whole cases. Only their answers' summaries are copied, which keeps the file small."""
-    patterns = {key: _rows_of(Sitting.objects.get(examinee__external_id=key)) for key in set(MIX)}
+    batteries = Sitting.objects.filter(test__kind="battery")
+    patterns = {key: _rows_of(batteries.get(examinee__external_id=key)) for key in set(MIX)}
     connection.cursor().execute("PRAGMA cache_size=-1000000")  # until the connection closes
     for start in range(0, more, BATCH):
         made: dict[type[models.Model], list[Any]] = defaultdict(list)

@@ -1,19 +1,17 @@
 """The player in Chromium, against the demonstration's real server and worker."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from itertools import pairwise
-from pathlib import Path
 from statistics import median
 from typing import Any
 
-from playwright.sync_api import Browser, Error, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 from benchmarks.timings import player_trials as trials
-from benchmarks.timings.measuring import CannotMeasure
+from benchmarks.timings.browsing import site_and_browser
 from benchmarks.validation.tables import Table, Target, show
 
 PRESSES = 24
@@ -115,20 +113,7 @@ class _Bench:
 
 @contextmanager
 def _demonstration() -> Iterator[_Bench]:
-    harness, launching = map(
-        import_module, ("tests.installation.harness", "tests.browser.conftest")
-    )
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        harness.Installation(Path(folder)) as site,
-        sync_playwright() as playwright,
-    ):
-        try:
-            browser = playwright.chromium.launch(
-                executable_path=launching.system_chromium(), args=launching.OFFLINE
-            )
-        except Error as error:
-            raise CannotMeasure("Install Chromium, or name it in CHROMIUM.") from error
+    with site_and_browser() as (site, browser):
         [password] = re.findall(r"password\s+(\S+)", site.start(command="demo"))[:1]
         site.finish_jobs()
         yield _Bench(site, browser, password)

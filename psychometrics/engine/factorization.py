@@ -8,6 +8,7 @@ there is nothing to tune, and exactly low-rank data is recovered to rounding.
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -15,11 +16,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from psychometrics.engine.arrays import Floats
+from psychometrics.engine.factor_steps import (
+    NO_NOISE,
+    SPARE_AXES,
+    Side,
+    damping_of,
+    first_persons,
+    has_settled,
+    move_of,
+    noise_strengths,
+    overshoot,
+    principal_axes,
+    shrinking_ridge,
+    solve_equations,
+    solve_side,
+)
 from psychometrics.engine.least_squares import (
     Cells,
     Equations,
+    Totals,
+    in_blocks,
     normal_equations,
-    product,
     split_cells,
 )
 from psychometrics.engine.threads import one_blas_thread
@@ -27,20 +44,18 @@ from psychometrics.engine.threads import one_blas_thread
 QUICK_SWEEPS = 10
 CAREFUL_SWEEPS = 500
 COOLING = 0.64
-SPARE_STARTING_AXES = 10
-SPARE_AXES = 2
 SAMPLED_CELLS_PER_COORDINATE = 100
-LEAST_SHARE_KEPT = 0.3
+TALL_SWEEPS = 3
 ROWS_COMPARED = 32
 MOST_UNEVEN_OVERLAP = 0.08
 
-# Changes in a sweep, as a share of the noise.
+# Changes in a sweep, as a share of the noise. A sample's sweeps are cheap, and save the table's.
 QUICK_TOLERANCE = 3e-3
+SAMPLE_TOLERANCE = 8e-4
 CAREFUL_TOLERANCE = 1e-4
 
-# Noise, as a share of the data's mean square.
-SINGLE_PRECISION_NOISE = 3e-4
-NO_NOISE = 1e-22
+
+SINGLE_PRECISION_NOISE = 3e-4  # as a share of the data's mean square
 
 
 @dataclass(frozen=True)
@@ -56,20 +71,12 @@ class Factors:
 
 
 @dataclass(frozen=True)
-class _Side:
-    """Persons or items: orthonormal axes, their squared singular values, the residual variance."""
-
-    axes: Floats
-    strengths: Floats
-    noise: float
-
-
-@dataclass(frozen=True)
 class _Fit:
     """The final items, and the persons' equations on them."""
 
-    items: _Side
+    items: Side
     equations: Equations
+    totals: Totals
 
 
 def factorize(data: ArrayLike, rank: int) -> Factors:
@@ -83,18 +90,20 @@ def factorize(data: ArrayLike, rank: int) -> Factors:
     """
     table = _as_table(data, rank)
     with one_blas_thread():
-        cells, unit = split_cells(table, np.float32), 1.0
-        if not 1e-12 * cells.count < cells.squares < 1e12 * cells.count:
-            unit = _largest(table)
-            if unit == 0:
-                return Factors(np.zeros((len(table), rank)), np.zeros((table.shape[1], rank)))
-            table = table / unit
+        fit, unit = _fit_tall(table, rank), 1.0
+        if fit is None:
             cells = split_cells(table, np.float32)
-        fit = None if _overlaps_little(cells) else _fit_quickly(cells, rank)
+            if not cells.suits_single_precision:
+                unit = _largest(table)
+                if unit == 0:
+                    return Factors(np.zeros((len(table), rank)), np.zeros((table.shape[1], rank)))
+                table = table / unit
+                cells = split_cells(table, np.float32)
+            fit = _fit_quickly(cells, rank)
         if fit is None:
             cells = split_cells(table, np.float64)
             fit = _converge(cells, _anneal(cells, rank))
-    persons = fit.equations.solve(_shrinking_ridge(cells, fit.items))
+    persons = fit.equations.solve(shrinking_ridge(fit.totals, fit.items))
     spreads = np.sqrt(fit.items.strengths / len(table))
     return Factors(persons.T / spreads, fit.items.axes.T * spreads * unit)
 
@@ -141,136 +150,104 @@ def _overlaps_little(cells: Cells) -> bool:
     return bool(excess > MOST_UNEVEN_OVERLAP * np.sum(expected**2))
 
 
-def _start(cells: Cells, rank: int) -> _Side:
-    """First persons, by randomised subspace iteration (Halko, Martinsson and Tropp, 2011)."""
-    width = min(rank + SPARE_STARTING_AXES, *cells.values.shape)
-    axes: Floats = np.random.default_rng(0).random((width, cells.values.shape[1])) - 0.5
-    for table in (cells.values.T, cells.values):
-        axes, _ = _principal_axes(product(axes, table))
-    axes, strengths = _principal_axes(product(axes[: rank + SPARE_AXES], cells.values.T))
-    return _Side(axes[:rank], strengths[:rank] / cells.density**2, cells.mean_square)
-
-
-def _fit_quickly(cells: Cells, rank: int) -> _Fit | None:
-    """A tall table starts from items that were fitted to a sample of its rows."""
-    rows = len(cells.values)
-    enough = math.ceil(SAMPLED_CELLS_PER_COORDINATE * rank / cells.density)
-    if rows >= 3 * enough:
-        sample = cells.take(np.random.default_rng(0).choice(rows, enough, replace=False))
-        if sample.squares and (fit := _settle(sample, _start(sample, rank))):
-            items = replace(fit.items, strengths=fit.items.strengths * rows / enough)
-            sampling_error = 1 / SAMPLED_CELLS_PER_COORDINATE
-            return _settle(cells, _solve_side(cells, items)[0], items, sampling_error)
-    return _settle(cells, _start(cells, rank))
-
-
-def _settle(
-    cells: Cells, persons: _Side, items: _Side | None = None, last_move: float = 0
-) -> _Fit | None:
-    """Sweep until the estimates would barely move. Give up if slow, or short of precision.
-
-    The residuals are a poorer guide: they can stand still while missing cells' estimates drift.
-    """
+def _fit_quickly(cells: Cells, rank: int, tolerance: float = QUICK_TOLERANCE) -> _Fit | None:
+    """Sweep until the estimates would barely move. Give up if slow, or short of precision."""
+    if _overlaps_little(cells):
+        return None
+    persons, items, last_move = first_persons(cells, rank), None, 0.0
     for _sweep in range(QUICK_SWEEPS):
-        before = persons.axes
-        solved, _ = _solve_side(cells.transposed(), persons)
-        items = _overshoot(cells, items, solved) if items else solved
-        persons, equations = _solve_side(cells, items)
+        before = persons
+        solved, _ = solve_side(cells.transposed(), persons)
+        items = overshoot(cells, items, solved) if items else solved
+        persons, equations = solve_side(cells, items)
         if persons.noise < SINGLE_PRECISION_NOISE * cells.mean_square:
             return None
-        turned = 1 - np.sum((before @ persons.axes.T) ** 2, axis=0)
-        move = float(persons.strengths @ turned) / cells.values.size / persons.noise
-        next_move = move**2 / last_move if last_move > move > 0 else move
-        # Axes can be right from the start, while the noise that sets the ridge is still falling.
-        if next_move < QUICK_TOLERANCE and items.noise < 1.05 * persons.noise:
-            return _Fit(items, equations)
+        move = move_of(cells, before, persons)
+        if has_settled(move, last_move, items, persons, tolerance):
+            return _Fit(items, equations, cells)
         last_move = move
     return None
 
 
-def _overshoot(cells: Cells, before: _Side, after: _Side) -> _Side:
-    """Lengthen the step of each weak axis, which its own noise holds near where it was.
+def _fit_tall(table: NDArray[Any], rank: int) -> _Fit | None:
+    """Fit a sample of the rows, then sweep over them all. Once is usually enough."""
+    rows, fewest = len(table), SAMPLED_CELLS_PER_COORDINATE * rank
+    if rows < 3 * fewest:
+        return None
+    order = np.random.default_rng(0).permutation(rows)
+    density = np.mean(~np.isnan(table[order[:ROWS_COMPARED]]))
+    if rows * density < 3 * fewest:
+        return None
+    sample = split_cells(table[np.sort(order[: math.ceil(fewest / density)])], np.float32)
+    if not sample.suits_single_precision:
+        return None
+    if (start := _fit_quickly(sample, rank, SAMPLE_TOLERANCE)) is None:
+        return None
+    items = replace(start.items, strengths=start.items.strengths * rows / sample.shape[0])
+    last_move = 1 / SAMPLED_CELLS_PER_COORDINATE  # the sample's own error
+    for _sweep in range(TALL_SWEEPS):
+        if (swept := _sweep_blocks(table, items, sample.density)) is None:
+            break
+        totals, before, solved = swept
+        items = overshoot(totals, items, solved)
+        equations = Equations.joined(in_blocks(partial(normal_equations, axes=items.axes), table))
+        persons = solve_equations(totals, items, equations)
+        move = move_of(totals, before, persons)
+        if has_settled(move, last_move, items, persons, QUICK_TOLERANCE):
+            return _Fit(items, equations, totals)
+        last_move = move
+    return None
 
-    A sweep is a step of power iteration, and this shifts it to the centre of the noise's spectrum.
-    """
-    centre = sum(_noise_strengths(cells, after)) / 2
-    stretch = centre / np.maximum(after.strengths - centre, centre)
-    step = after.axes - after.axes @ before.axes.T @ before.axes
-    axes = after.axes + stretch[:, None] * step
-    lengths = np.sqrt(after.strengths / np.maximum(np.sum(axes**2, axis=1), 1))
-    return _Side(*_principal_axes(axes * lengths[:, None]), after.noise)
+
+def _sweep_blocks(
+    table: NDArray[Any], items: Side, density: float
+) -> tuple[Totals, Side, Side] | None:
+    """Solve the persons on the items, and the items on those persons, reading each row once."""
+    damping, lengths = damping_of(len(table), density, items), np.sqrt(items.strengths)[:, None]
+
+    def sweep(block: Cells) -> tuple[Floats, Floats, Floats, int, float]:
+        found = normal_equations(block, items.axes).solve(density * damping)
+        found *= (1 + damping[:, None]) / lengths
+        part = normal_equations(block.transposed(), found)
+        return found, part.grams, part.moments, block.count, block.squares
+
+    found, grams, moments, counts, squares = zip(*in_blocks(sweep, table), strict=True)
+    totals = Totals(table.shape, sum(counts), sum(squares))
+    if not totals.suits_single_precision:
+        return None
+    rough = np.hstack(found)
+    persons = Side(*principal_axes(rough * lengths), items.noise)
+    # The items were regressed on the persons as found, and not yet on their principal axes.
+    turn = np.linalg.pinv(rough @ persons.axes.T)
+    equations = Equations(np.sum(grams, axis=0), np.sum(moments, axis=0)).turned(turn)
+    return (
+        totals,
+        persons,
+        solve_equations(replace(totals, shape=table.shape[::-1]), persons, equations),
+    )
 
 
-def _anneal(cells: Cells, rank: int) -> _Side:
+def _anneal(cells: Cells, rank: int) -> Side:
     """First persons for hard data: let the axes in gradually, strongest first.
 
     Let in together, weak axes attach themselves to blocks of missing cells and stay there. Spare
     axes give one that has split between blocks the room to join up again.
     """
-    persons = _start(cells, rank + SPARE_AXES)
+    persons = first_persons(cells, rank + SPARE_AXES)
     threshold = float(persons.strengths[0]) / 4
-    while threshold > max(_noise_strengths(cells, persons)[1] / 25, persons.strengths[0] * 1e-14):
-        items, _ = _solve_side(cells.transposed(), persons, threshold)
-        persons, _ = _solve_side(cells, items, threshold)
+    while threshold > max(noise_strengths(cells, persons)[1] / 25, persons.strengths[0] * 1e-14):
+        items, _ = solve_side(cells.transposed(), persons, threshold)
+        persons, _ = solve_side(cells, items, threshold)
         threshold *= COOLING
-    return _Side(persons.axes[:rank], persons.strengths[:rank], persons.noise)
+    return Side(persons.axes[:rank], persons.strengths[:rank], persons.noise)
 
 
-def _converge(cells: Cells, persons: _Side) -> _Fit:
+def _converge(cells: Cells, persons: Side) -> _Fit:
     for _sweep in range(CAREFUL_SWEEPS):
         before = persons.noise
-        items, _ = _solve_side(cells.transposed(), persons)
-        persons, equations = _solve_side(cells, items)
+        items, _ = solve_side(cells.transposed(), persons)
+        persons, equations = solve_side(cells, items)
         exact = persons.noise < NO_NOISE * cells.mean_square
         if exact or abs(before - persons.noise) < CAREFUL_TOLERANCE * persons.noise:
             break
-    return _Fit(items, equations)
-
-
-def _solve_side(cells: Cells, columns: _Side, threshold: float = 0) -> tuple[_Side, Equations]:
-    """Solve the rows on the columns' axes, holding back any axis weaker than `threshold`."""
-    if threshold:
-        damping = np.minimum(threshold / columns.strengths, 3)
-    else:
-        # The ridge of a normal prior with each axis's own variance, capped so that none dies out.
-        blur = len(cells.values) * columns.noise / cells.density
-        damping = blur / (columns.strengths + blur)
-    ridge = cells.density * damping
-    equations = normal_equations(cells, columns.axes)
-    solved = equations.solve(ridge)
-    residual = cells.squares - np.vdot(solved, equations.moments + ridge[:, None] * solved)
-    if residual < 1e-9 * cells.squares and cells.values.dtype == np.float64:
-        # The subtraction has lost most of its digits.
-        residual = np.sum((cells.values - cells.seen * (solved.T @ columns.axes)) ** 2)
-    rank = len(solved)
-    freedom = max(cells.count - rank * (sum(cells.values.shape) - rank), cells.count / 4)
-    noise = max(float(residual) / freedom, NO_NOISE * cells.mean_square / 100)
-    if not threshold:
-        # Undo the average shrinkage, which would otherwise compound from sweep to sweep.
-        solved *= 1 + damping[:, None]
-    return _Side(*_principal_axes(solved), noise), equations
-
-
-def _principal_axes(coordinates: Floats) -> tuple[Floats, Floats]:
-    """Orthonormal rows with the same span, strongest first, and the sum of squares along each."""
-    coordinates = coordinates.astype(np.float64, copy=False)
-    strengths, turn = np.linalg.eigh(coordinates @ coordinates.T)
-    strengths = np.maximum(strengths[::-1], max(strengths[-1] * 1e-16, 1e-200))
-    return (turn[:, ::-1] / np.sqrt(strengths)).T @ coordinates, strengths
-
-
-def _noise_strengths(cells: Cells, side: _Side) -> tuple[float, float]:
-    """The weakest and strongest axes that noise alone would give (Marchenko and Pastur, 1967)."""
-    rows, columns = map(math.sqrt, cells.values.shape)
-    variance = side.noise / cells.density
-    return variance * (rows - columns) ** 2, variance * (rows + columns) ** 2
-
-
-def _shrinking_ridge(cells: Cells, side: _Side) -> Floats:
-    """Shrink each axis as is best for unseen cells (Gavish and Donoho, 2017, Frobenius loss).
-
-    That rule would drop an axis as weak as noise. Some is kept, since the caller asked for it.
-    """
-    low, high = (np.maximum(1 - edge / side.strengths, 0) for edge in _noise_strengths(cells, side))
-    ridge: Floats = cells.density * (1 / np.maximum(np.sqrt(low * high), LEAST_SHARE_KEPT) - 1)
-    return ridge
+    return _Fit(items, equations, cells)

@@ -5,6 +5,7 @@ elimination is one operation on a long contiguous row.
 """
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
@@ -14,39 +15,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 from psychometrics.engine.arrays import Floats, Integers
-from psychometrics.engine.threads import in_parts
+from psychometrics.engine.threads import Result, in_parts
 
 CACHED_CELLS = 262_144
+BLOCK_CELLS = 600_000
 SIMD_WIDTH = 8
 HUGE_PAGE = 2**21
 
 
 @dataclass(frozen=True)
-class Cells:
-    """A table ready for matrix products: `values` and `seen` are both 0 in a missing cell."""
+class Totals:
+    """A table's shape, and the number and sum of squares of the cells that it has."""
 
-    values: Floats
-    seen: Floats
+    shape: tuple[int, ...]
     count: int
     squares: float
 
     @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
     def density(self) -> float:
-        return self.count / self.values.size
+        return self.count / self.size
 
     @property
     def mean_square(self) -> float:
         return self.squares / self.count
 
-    def transposed(self) -> "Cells":
-        return Cells(self.values.T, self.seen.T, self.count, self.squares)
+    @property
+    def suits_single_precision(self) -> bool:
+        return 1e-12 * self.count < self.squares < 1e12 * self.count
 
-    def take(self, rows: Integers) -> "Cells":
-        values, seen = _allocate((2, len(rows), self.values.shape[1]), self.values.dtype)
-        # The default mode copies through a buffer.
-        self.values.take(rows, axis=0, out=values, mode="clip")
-        self.seen.take(rows, axis=0, out=seen, mode="clip")
-        return Cells(values, seen, int(np.count_nonzero(seen > 0)), float(np.vdot(values, values)))
+
+@dataclass(frozen=True)
+class Cells(Totals):
+    """A table ready for matrix products: `values` and `seen` are both 0 in a missing cell."""
+
+    values: Floats
+    seen: Floats
+
+    def transposed(self) -> "Cells":
+        return Cells(self.shape[::-1], self.count, self.squares, self.values.T, self.seen.T)
 
 
 def split_cells(table: NDArray[Any], precision: type[np.floating[Any]]) -> Cells:
@@ -69,7 +79,7 @@ def split_cells(table: NDArray[Any], precision: type[np.floating[Any]]) -> Cells
         return count, squares
 
     counts, squares = zip(*in_parts(copy, *table.shape), strict=True)
-    return Cells(values, seen, sum(counts), sum(squares))
+    return Cells(table.shape, sum(counts), sum(squares), values, seen)
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,19 @@ class Equations:
 
     grams: Floats
     moments: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence["Equations"]) -> "Equations":
+        if len(parts) == 1:
+            return parts[0]
+        return cls(np.hstack([p.grams for p in parts]), np.hstack([p.moments for p in parts]))
+
+    def turned(self, turn: Floats) -> "Equations":
+        """The equations on `turn @ axes`."""
+        first, second = _pairs(len(turn))
+        a, b = turn[first], turn[second]
+        both = a[:, first] * b[:, second] + a[:, second] * b[:, first] * (first != second)
+        return Equations(both @ self.grams, turn @ self.moments)
 
     def solve(self, ridge: Floats) -> Floats:
         """Solve them all by LDL' elimination, with a penalty on each axis."""
@@ -103,16 +126,28 @@ class Equations:
 
 
 def normal_equations(cells: Cells, axes: Floats) -> Equations:
-    """Regress every row on `axes`, which have unit length. One product gives every Gram matrix."""
+    """Regress every row on `axes`. One product gives every Gram matrix."""
     axes = axes.astype(cells.values.dtype)
     first, second = _pairs(len(axes))
     pairs = axes[first] * axes[second]
 
-    def multiply(rows: slice) -> tuple[Floats, Floats]:
-        return product(pairs, cells.seen[rows].T), product(axes, cells.values[rows].T)
+    def multiply(rows: slice) -> Equations:
+        return Equations(product(pairs, cells.seen[rows].T), product(axes, cells.values[rows].T))
 
-    parts = in_parts(multiply, *cells.values.shape)
-    return Equations(*(parts[0] if len(parts) == 1 else map(np.hstack, zip(*parts, strict=True))))
+    return Equations.joined(in_parts(multiply, *cells.shape))
+
+
+def in_blocks(work: Callable[[Cells], Result], table: NDArray[Any]) -> list[Result]:
+    """Run `work` on each block of rows while it is in the cache. No copy of the whole is made."""
+    step = max(1, BLOCK_CELLS // table.shape[1])
+
+    def each_block(part: slice) -> list[Result]:
+        rows = table[part]
+        with np.errstate(all="ignore"):  # the caller checks the totals
+            blocks = np.array_split(rows, math.ceil(len(rows) / step))
+            return [work(split_cells(block, np.float32)) for block in blocks]
+
+    return [result for part in in_parts(each_block, *table.shape) for result in part]
 
 
 def product(few_rows: Floats, table: Floats) -> Floats:

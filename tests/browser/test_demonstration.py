@@ -46,6 +46,7 @@ def test_each_case_comes_to_what_its_name_says(demonstration):
         assert words in signed
 
 
+@pytest.mark.thorough
 def test_every_menu_page_is_accessible(demonstration, visit):
     demonstration.finish_jobs()
     guide = visit(demonstration).sign_in("all@demo.example", demonstration.password)
@@ -67,6 +68,7 @@ def test_its_folder_is_private_and_debug_is_off(demonstration):
     assert demonstration.run("from django.conf import settings; settings.DEBUG") is False
 
 
+@pytest.mark.thorough
 def test_another_demonstration_has_other_secrets(demonstration, installation):
     greeting = installation.start("--no-workers", command="demo")
 

@@ -9,7 +9,7 @@ from records.members.roles import Role
 from tests.browser import steps
 from tests.installation import tables
 
-pytestmark = pytest.mark.installation
+pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
 
 @pytest.fixture(scope="module")

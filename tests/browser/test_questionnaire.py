@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.questionnaire import choose, finish_from_the_round
 from tests.installation.arranging import give_founder_every_role
 
-pytestmark = pytest.mark.installation
+pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
 # A local voice for English, and for Spanish only one that would send the words away.
 VOICES = """

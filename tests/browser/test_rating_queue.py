@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser import steps
 from tests.installation import arranging, tables
 
-pytestmark = pytest.mark.installation
+pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
 RATINGS = """
     ratings = Rating.objects.filter(sitting=sitting).order_by("created_at")

@@ -1,6 +1,6 @@
 import pytest
 
-pytestmark = pytest.mark.installation
+pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
 
 def test_a_member_who_signs_out_is_asked_to_sign_in_again(served, visit):

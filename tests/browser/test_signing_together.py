@@ -3,7 +3,7 @@ import pytest
 from tests.browser import steps
 from tests.installation import arranging, tables
 
-pytestmark = pytest.mark.installation
+pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
 
 def given_a_draft(installation, folder):

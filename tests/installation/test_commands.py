@@ -191,6 +191,7 @@ def test_a_table_given_as_the_model_is_named(lexiscope, cohort, children):
     assert_one_message(printed, "children.csv", "model")
 
 
+@pytest.mark.thorough
 def test_sample_reports_say_on_every_page_that_they_are_simulated(lexiscope, tmp_path):
     output, _ = lexiscope("sample_reports", tmp_path / "reports")
 

@@ -1,5 +1,7 @@
 """The game, gaze, colour and the questionnaire in a report."""
 
+from dataclasses import replace
+
 import pytest
 
 from demo import colour
@@ -67,7 +69,8 @@ def test_gaze_leaves_a_draft_with_its_consent_and_a_signed_report_stays(clinic):
 @pytest.mark.parametrize("helped", [True, False])
 def test_a_colour_is_advised_only_once_it_is_confirmed(clinic, helped):
     child = clinic.register()
-    colour.sit_colour(child, reader=colour.HELPED if helped else colour.UNHELPED, by=clinic.staff)
+    steady = replace(colour.HELPED, noise=0.01, passages=0, gain=0.3 * helped)
+    colour.sit_colour(child, reader=steady, by=clinic.staff)
 
     draft = draft_of(rated(clinic, child, 8))
 

@@ -16,6 +16,7 @@ SET_HIDDEN = """hidden => {
 }"""
 
 
+@pytest.mark.thorough
 def test_a_pause_or_a_hidden_tab_voids_only_that_items_time(site, sit):
     left = first, escaped, paused, hidden, last = written_items(5)
     invited = Invited(site).with_only(left)

@@ -26,6 +26,7 @@ OVERFLOW = """() => {
     ("by", "age", "width", "height"),
     [("touch", 7, 1024, 690), ("touch", 30, 768, 950), ("keyboard", 30, 1366, 650)],
 )  # common screens, less the browser's own bars
+@pytest.mark.thorough
 def test_each_task_can_be_answered_without_scrolling(by, age, width, height, site, sit):
     invited = Invited(site, age=age)
     left = largest_of_each_part(invited.form)
@@ -41,6 +42,7 @@ def test_each_task_can_be_answered_without_scrolling(by, age, width, height, sit
     assert seat.stored() == []
 
 
+@pytest.mark.thorough
 def test_the_sample_is_accessible_and_keeps_nothing(sit):
     seat, posted, checked = sit(), [], set()
     seat.page.on("request", lambda request: request.method == "GET" or posted.append(request.url))
@@ -94,6 +96,7 @@ def test_a_wrong_practice_answer_is_explained_and_not_kept(site, sit):
     assert invited.answers() == {}
 
 
+@pytest.mark.thorough
 def test_the_item_review_pages_are_accessible(site, visit):
     diagnostician = visit(site).sign_in("diagnostician@demo.example", site.password)
     diagnostician.menu("Tests")

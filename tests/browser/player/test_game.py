@@ -74,6 +74,7 @@ def test_the_six_measures_of_every_exercise_are_what_was_done(language, by, site
     assert not foreign & {line.strip() for line in seen}
 
 
+@pytest.mark.thorough
 def test_each_kind_is_accessible_and_works_by_keyboard(site, gamer):
     numbers = [14, 18, 22, 26, 27, 29, 30]
     invited = invited_to_game(site, only=[f"e{number}" for number in numbers])
@@ -119,6 +120,7 @@ def test_dragging_counts_as_tapping_does(by, site, gamer):
     assert (counts["e28"], counts["e29"]) == ([len(word.pieces), 1, 0], [len(words) - 1, 1, 0])
 
 
+@pytest.mark.thorough
 def test_an_interruption_costs_no_time_and_doubles_nothing(site, gamer):
     invited = invited_to_game(site, only=["e02", "e25"])
     child = gamer().enter(invited)
@@ -158,6 +160,7 @@ def test_an_interruption_costs_no_time_and_doubles_nothing(site, gamer):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+@pytest.mark.thorough
 def test_things_move_only_for_those_who_allow_it(motion, site, gamer):
     child = gamer(reduced_motion=motion).enter(invited_to_game(site, only=["e02"]))
     child.reach("instructions")

@@ -24,6 +24,7 @@ def staff(site, visit):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.thorough
 def test_a_strong_and_a_weak_reader_get_different_results(form, site, sit, staff):
     scores = {}
     for difficulty, by_code in ((STRONG, False), (WEAK, True)):

@@ -108,6 +108,18 @@ def test_a_tall_table_places_items_that_its_sample_would_miss():
     assert rms((estimate(data, 2) - truth)[:, 0]) < 0.15
 
 
+@pytest.mark.parametrize("spoiler", [np.inf, 1e25])
+def test_a_tall_table_notices_a_wild_value_outside_its_sample(spoiler):
+    data = observe(low_rank(6000, 40, 2), 0.1, noise=0.5)
+    data[np.random.default_rng(0).permutation(6000)[-1], 0] = spoiler
+
+    if np.isinf(spoiler):
+        with pytest.raises(ValueError, match="infinite"):
+            factorize(data, 2)
+    else:
+        assert np.nanmax(estimate(data, 2)) == pytest.approx(spoiler, rel=1e-3)
+
+
 def test_a_person_with_few_cells_gets_a_cautious_estimate():
     truth = low_rank(200, 100, 5)
     data = observe(truth, 0, noise=1)

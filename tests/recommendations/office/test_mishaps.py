@@ -101,6 +101,8 @@ def test_the_questionnaire_keeps_the_offices_name_and_closes_with_the_students_l
 
 
 def test_a_merged_number_finds_its_student(clinic, desk):
+    for number in ("S1", "S2"):
+        clinic.register(external_id=number, date_of_birth=BORN, purposes=())
     kept, gone = desk.student(), desk.student()
     merge_examinees(kept.examinee, gone.examinee, by=clinic.staff)
     with pytest.raises(Refused, match="already"):

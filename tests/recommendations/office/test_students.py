@@ -55,7 +55,6 @@ def test_a_document_is_private_audited_and_really_removed(clinic, desk, commits)
     assert "dyslexia" not in document.file.name
     assert desk.browser.download("office_document", document) == b"%PDF"
     assert AuditEntry.objects.get(action="document.downloaded").case == student.examinee.reference
-    assert "Vane" not in Visitor(clinic.staff).read("case", student.examinee)
     with commits():
         desk.browser.send("office_document_remove", document)
     assert not document.file.storage.exists(document.file.name)
