@@ -19,7 +19,7 @@ from psychometrics.engine.battery.observations import TIME_SUFFIX
 from psychometrics.engine.metrics import rmse
 
 RANK = 6
-ROUNDS = {828: 20, 8280: 8}
+ROUNDS = {828: 20, 8280: 20}
 HIDDEN_SHARE = 0.1
 PEER_PENALTIES = (1.0, 3.0, 10.0, 30.0)
 SPEED_UP = Target("times faster than cmfrec", ".1f", low=15)

@@ -28,5 +28,5 @@ class Command(serve.Command):
             f"Sign in with the password  {self.password}  as any of:",
             *(f"  {account.email:<30}{account.description}" for account in accounts.ACCOUNTS),
             "",
-            "Everyone in it is simulated. Scores and reports appear within half a minute.",
+            "Everyone in it is simulated. Scores and reports appear within a minute.",
         ]
