@@ -13,8 +13,8 @@ from csp.constants import NONE, SELF
 
 from config import data_folder
 
-# By default Python looks for cycles after every 700 new objects, which takes a quarter of the time
-# of starting up or of importing a roster.
+# By default Python looks for cycles after every 700 new objects, which took a quarter of the time
+# of importing a roster.
 gc.set_threshold(50_000)
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Examinee] run
 env = environ.Env()

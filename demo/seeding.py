@@ -53,13 +53,8 @@ def finish_here(organisation: Organisation) -> None:
 )
 def advance(run: Run) -> None:
     stage, guide = run.job.arguments["stage"], accounts.member("all")
-    for slow in (
-        "sittings",
-        "school",
-        "gaze",
-        "colour",
-        "office",
-    ):  # before the write lock is taken
+    # These are slow to import, so it is done before the write lock is taken.
+    for slow in ("sittings", "school", "gaze", "colour", "office"):
         import_module(f"demo.{slow}")
     with run.finishing():
         if _unfinished().exists():

@@ -52,10 +52,12 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     sittings = list(examinee.sittings.select_related("test", "sample").order_by("-created_at"))
     panels = [_panel(member, each, consented=consented) for each in sittings if each.test.rated]
     played = [each for each in sittings if each.test.kind == TestVersion.Kind.GAME]
-    games = [
-        game_section(risk) if consented else {"sitting": risk.sitting, "closed": True}
-        for risk in risks_of(played).values()
-    ]
+    blind = any(panel.get("veiled") for panel in panels)
+    games = (
+        [game_section(risk) for risk in risks_of(played).values()]
+        if consented and not blind
+        else [{"sitting": each, "closed": not consented} for each in played]
+    )
     asked = any(each.consent for each in consents if each.purpose == Purpose.SCREENING)
     invitations = [_invitation_panel(each) for each in examinee.invitations.filter(is_open=True)]
     step = (
@@ -72,7 +74,7 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         "groups": examinee.groups.all(),
         "outside_scores": examinee.outside_scores.all(),
         "diagnoses": examinee.diagnoses.order_by("-created_at"),
-        "blind": any(panel.get("veiled") for panel in panels),
+        "blind": blind,
         "invitations": invitations,
         "panels": panels,
         "games": games,
