@@ -10,8 +10,8 @@ from django.urls import get_resolver
 
 from eyetracking.recordings.forms import UploadForm as GazeUpload
 from records.models import Examinee
-from tests.api.calling import Caller
 from tests.eyetracking.recorded import a_setup
+from tests.records.api.calling import Caller
 from tests.screening.invited import Invited
 from tests.visiting import Visitor, text_of, url
 

@@ -1,4 +1,4 @@
-"""The API's pages. No session opens an operation: tests/api walks those with tokens."""
+"""The API's pages. No session opens an operation: tests/records/api walks those with tokens."""
 
 from records.api.tokens import live_tokens, make_token
 from reports.api.urls import OPERATIONS

@@ -18,7 +18,7 @@ from screening.models import Invitation
 from screening.sittings.services import release_range
 from screening.versions.publishing import built_in_test
 from tests.access.rows import MEMBERS
-from tests.delivery.sending import signed
+from tests.reports.delivery.sending import signed
 from tests.visiting import Visitor, url
 
 CASEWORK = [each for each in QUEUES if each.examinee or each.name == "misfit_queue"]

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from records.groups.services import add_to_group, create_group
 from records.models import Examinee, FormerRecord, OutsideScore
 from screening.models import Rating
-from tests.api.calling import Caller, upload
+from tests.records.api.calling import Caller, upload
 from tests.visiting import Visitor, run_jobs, url
 
 ANA = {"given_name": "Ana", "date_of_birth": "2015-03-14"}

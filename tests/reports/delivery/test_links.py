@@ -14,7 +14,7 @@ from reports.models import ReportLink
 from reports.pdf import pdf_of
 from reports.services import start_correction
 from screening.sittings.services import void_sitting
-from tests.delivery.sending import signed
+from tests.reports.delivery.sending import signed
 from tests.visiting import Visitor, run_jobs, text_of, url
 
 pytestmark = pytest.mark.usefixtures("plain_pdfs")

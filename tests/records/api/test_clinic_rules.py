@@ -5,8 +5,8 @@ import re
 from records.models import AuditEntry, Examinee
 from screening.models import Rating
 from screening.ratings.blindness import is_exposed
-from tests.api.calling import Caller, upload
 from tests.psychometrics.game.players import played_game, sit_game
+from tests.records.api.calling import Caller, upload
 from tests.visiting import Visitor, run_jobs
 
 NO_NUMBERS = {"range": None, "overall": None, "subscales": {}, "verbal": None}

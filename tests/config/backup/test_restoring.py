@@ -19,9 +19,9 @@ from records.consent.checks import allows
 from records.models import AuditEntry, Consent, Examinee
 from records.organisations.workplace import working_in
 from records.rights.erasure import erase_examinee
-from tests.backup.filling import fill
-from tests.backup.sites import USUAL, connected, contents, run, site
 from tests.clinic import Clinic
+from tests.config.backup.filling import fill
+from tests.config.backup.sites import USUAL, connected, contents, run, site
 
 pytestmark = pytest.mark.usefixtures("own_databases")
 

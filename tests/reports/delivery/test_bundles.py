@@ -18,7 +18,7 @@ from reports.models import Bundle, Edition
 from reports.pdf import pdf_of
 from reports.services import start_correction
 from tests.classes import HARD_NAMES
-from tests.delivery.sending import group_of, signed, tagged_pages
+from tests.reports.delivery.sending import group_of, signed, tagged_pages
 from tests.visiting import Visitor, outside_any_organisation, pages_of, run_jobs, url
 
 

@@ -6,7 +6,7 @@ from records.api.authentication import holds_token
 from records.api.models import ApiToken
 from records.api.tokens import MOST_TOKENS, revoke_tokens_of
 from records.models import AuditEntry, Member
-from tests.api.calling import Caller, token_of
+from tests.records.api.calling import Caller, token_of
 from tests.visiting import Visitor, url
 
 

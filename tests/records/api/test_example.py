@@ -10,10 +10,10 @@ import requests
 from reports.models import Report
 from screening.models import Rating
 from tests import simulation
-from tests.api.calling import token_of
+from tests.records.api.calling import token_of
 from tests.visiting import Visitor, pages_of, run_jobs
 
-DOCS = Path(__file__).parents[2] / "docs" / "api.md"
+DOCS = Path(__file__).parents[3] / "docs" / "api.md"
 
 
 def send_to_django(adapter, request, **options):

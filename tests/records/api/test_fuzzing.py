@@ -17,9 +17,9 @@ from django.db import close_old_connections, transaction
 from screening.models import Sitting
 from screening.ratings.blindness import expose
 from tests.access.rows import MEMBERS
-from tests.api.calling import described, token_of
-from tests.api.operations import USES, Use
 from tests.eyetracking.feeding import Live
+from tests.records.api.calling import described, token_of
+from tests.records.api.operations import USES, Use
 from tests.visiting import outside_any_organisation
 
 EXAMPLES = int(os.environ.get("API_FUZZ_EXAMPLES", 4))

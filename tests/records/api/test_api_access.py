@@ -17,9 +17,9 @@ from records.groups.services import create_group
 from records.models import Examinee, Member
 from records.organisations.workplace import working_in
 from tests.access.rows import MEMBERS
-from tests.api.calling import Caller, described
-from tests.api.operations import USES
 from tests.classes import rename_everything
+from tests.records.api.calling import Caller, described
+from tests.records.api.operations import USES
 from tests.visiting import tables_written
 
 NAMES = re.compile("Ottilie|Quarrington|Peregrine")

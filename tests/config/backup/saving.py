@@ -57,7 +57,7 @@ def _supports(folder):
 
 
 def save_models(folder):
-    from tests.backup.sites import run
+    from tests.config.backup.sites import run
 
     makers = {"battery": _battery, "game": _game, "gaze": _gaze, "supports": _supports}
     for method, make in makers.items():
@@ -83,8 +83,8 @@ def _silence(package):
 def save_database(folder):
     """It is kept decrypted, so that the repository holds no age key."""
     from config.backup import sealing
-    from tests.backup.filling import fill
-    from tests.backup.sites import run, site
+    from tests.config.backup.filling import fill
+    from tests.config.backup.sites import run, site
 
     (folder / "data").mkdir()
     (folder / "data" / "secret-key").write_text(SECRET_KEY)

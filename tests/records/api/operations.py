@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tests.access.rows import ADVISER, CLINICAL, DIAGNOSTICIAN, LEAD, MEMBERS, MODELLERS, STAFF
-from tests.api.calling import upload
+from tests.records.api.calling import upload
 
 READERS = CLINICAL | ADVISER
 ROSTER = "given name,family name,date of birth\nTobias,Wren,2016-05-25\n"

@@ -12,9 +12,9 @@ from screening.invitations.services import invite
 from screening.player.sittings import begin
 from screening.versions.publishing import built_in_test
 from tests import simulation
-from tests.api.calling import upload
-from tests.api.operations import RESPONSES, ROSTER
 from tests.clinic import USUAL_PURPOSES
+from tests.records.api.calling import upload
+from tests.records.api.operations import RESPONSES, ROSTER
 from tests.visiting import run_jobs
 
 
