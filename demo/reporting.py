@@ -8,11 +8,11 @@ from demo.questionnaire import fill_in
 from demo.simulators.supports import simulate
 from recommendations.questionnaire.services import invite_to_questionnaire
 from records.examinees.services import add_outside_score
-from reports import editing
-from reports.advice_edits import Words
-from reports.contents import Contents
-from reports.document import document_of
-from reports.letterhead import set_letterhead
+from reports.contents.advice_edits import Words
+from reports.contents.draft import Contents
+from reports.editing import services as editing
+from reports.editions.document import document_of
+from reports.letterhead.services import set_letterhead
 from reports.models import Report
 from reports.services import share_with_office, sign_report, start_correction
 

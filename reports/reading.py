@@ -9,7 +9,7 @@ from records.consent.checks import allows
 from records.consent.models import Purpose
 from records.errors import Refused
 from records.models import Member
-from reports.change import earlier_sittings
+from reports.contents.change import earlier_sittings
 from reports.models import Audience, Report
 from reports.work.waiting import shared_with_office
 from screening.ratings import blindness

@@ -11,8 +11,9 @@ from psychometrics.scores.scoring import scores_saved
 from records.consent.models import Purpose
 from records.consent.services import consent_decided
 from records.models import Consent, Examinee, Member
-from reports import services, stranded
+from reports import services
 from reports.models import Report
+from reports.work import stranded
 from screening.diagnoses.services import diagnosis_recorded
 from screening.models import Diagnosis, Rating, Sitting, TestVersion
 from screening.ratings.services import rating_given

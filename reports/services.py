@@ -14,10 +14,10 @@ from records.errors import Refused
 from records.jobs import queueing as jobs
 from records.members.roles import require
 from records.models import Examinee, Member
-from reports.document import compose, document_of
-from reports.editing import hold_draft
+from reports.editing.services import hold_draft
+from reports.editions.document import compose, document_of
+from reports.editions.pdf import drop_editions, render_report
 from reports.models import Audience, Report
-from reports.pdf import drop_editions, render_report
 from screening.models import Sitting
 
 TYPED = ("comment", "family_comment", "correction_reason")

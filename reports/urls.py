@@ -1,7 +1,9 @@
 from django.urls import include, path
 
-from reports import editing_views, letterhead, views
+from reports import views
+from reports.editing import views as editing
 from reports.game import views as game
+from reports.letterhead import views as letterhead
 
 urlpatterns = [
     path("", include("reports.work.urls")),
@@ -20,15 +22,15 @@ urlpatterns = [
         {"audience": "family"},
         name="report_family_pdf",
     ),
-    path("reports/<uuid:pk>/options/", editing_views.options, name="report_options"),
-    path("reports/<uuid:pk>/override/", editing_views.override, name="report_override"),
+    path("reports/<uuid:pk>/options/", editing.options, name="report_options"),
+    path("reports/<uuid:pk>/override/", editing.override, name="report_override"),
     path(
         "reports/<uuid:pk>/override/remove/",
-        editing_views.remove_override,
+        editing.remove_override,
         name="report_override_remove",
     ),
-    path("reports/<uuid:pk>/advice/", editing_views.advice, name="report_advice"),
-    path("reports/<uuid:pk>/advice/item/", editing_views.item, name="report_advice_item"),
+    path("reports/<uuid:pk>/advice/", editing.advice, name="report_advice"),
+    path("reports/<uuid:pk>/advice/item/", editing.item, name="report_advice_item"),
     path("reports/<uuid:pk>/pdf/make/", views.make_pdf, name="report_make_pdf"),
     path("reports/<uuid:pk>/pdf/progress/", views.pdf_progress, name="report_pdf_progress"),
     path("reports/<uuid:pk>/correct/", views.correct, name="report_correct"),

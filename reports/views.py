@@ -19,9 +19,11 @@ from records.members.roles import require
 from records.models import Job, Member
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
-from reports import editing, pdf, services
-from reports.document import Document, Page, document_of
-from reports.forms import SigningForm
+from reports import services
+from reports.editing import services as editing
+from reports.editing.forms import SigningForm
+from reports.editions import pdf
+from reports.editions.document import Document, Page, document_of
 from reports.models import Audience, Report
 from reports.reading import audiences_for, open_report
 

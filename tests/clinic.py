@@ -15,7 +15,7 @@ from records.examinees.services import add_guardian, save_examinee
 from records.members.services import create_member
 from records.models import Examinee
 from records.organisations.services import found_organisation
-from reports.document import document_of
+from reports.editions.document import document_of
 from reports.services import sign_report
 from screening.diagnoses.services import record_diagnosis
 from screening.models import Sample, Sitting, SubtestAnswers

@@ -42,7 +42,7 @@ def set_clock(monkeypatch):
 @pytest.fixture
 def plain_pdfs(monkeypatch):
     """Reports' PDFs that hold their HTML, and take no time."""
-    monkeypatch.setattr("reports.pdf.render_pdf", lambda html, **_: html.encode())
+    monkeypatch.setattr("reports.editions.pdf.render_pdf", lambda html, **_: html.encode())
 
 
 @pytest.fixture

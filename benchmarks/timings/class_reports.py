@@ -21,9 +21,9 @@ from records.jobs.queueing import unfinished
 from records.models import Examinee, Group, Job
 from records.organisations.workplace import working_in
 from reports.delivery.bundles.services import make_bundle, request_bundle
-from reports.document import document_of
+from reports.editions.document import document_of
+from reports.editions.pdf import pdf_bytes
 from reports.models import Audience, Edition, Report
-from reports.pdf import pdf_bytes
 
 VERSION = Audience.PROFESSIONAL  # the longer one
 PATIENCE_SECONDS = 900

@@ -21,9 +21,9 @@ from records.jobs import queueing as jobs
 from records.jobs.running import run_all_due, run_job
 from records.models import Examinee, Group, Member, Organisation
 from records.organisations.workplace import acting_as, working_in
-from reports.document import document_of
+from reports.editions.document import document_of
+from reports.editions.pdf import pdf_bytes
 from reports.models import Report
-from reports.pdf import pdf_bytes
 from reports.work.filters import ExamineeFilters, SignedFilters
 from reports.work.queues import QUEUES
 from screening.models import Sitting

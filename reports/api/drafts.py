@@ -11,10 +11,10 @@ from records.api.operations import operation
 from records.api.shapes import text
 from records.errors import Refused
 from records.pages.access import MemberRequest
-from reports import editing
 from reports.api.report_shapes import ReportShape, read_in_full
-from reports.contents import Contents
-from reports.forms import ItemActionForm, ItemForm, OptionsForm, OverrideForm, SigningForm
+from reports.contents.draft import Contents
+from reports.editing import services as editing
+from reports.editing.forms import ItemActionForm, ItemForm, OptionsForm, OverrideForm, SigningForm
 from reports.models import Audience, Language, Report
 from reports.reading import open_report
 from reports.services import TYPED

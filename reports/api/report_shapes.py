@@ -9,7 +9,7 @@ from records.api.shapes import RecordShape, Shape, text
 from records.audit import log as audit
 from records.models import Member
 from reports.api.results import ResultShape, result_of
-from reports.document import document_of
+from reports.editions.document import document_of
 from reports.models import Audience, Report
 from reports.reading import audiences_for, open_report
 

@@ -16,8 +16,9 @@ from records.consent.models import Purpose
 from records.lookups import Found
 from records.models import Member
 from records.pages.access import MemberRequest
-from reports import pdf, services
+from reports import services
 from reports.api.report_shapes import ListedReportShape, ReportShape, read_in_full
+from reports.editions import pdf
 from reports.models import Audience, Report
 from reports.reading import audiences_for, open_report
 from reports.work.signing import listed_drafts, ready_to_sign, report_rows

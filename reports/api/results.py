@@ -12,7 +12,7 @@ from records.api.shapes import Shape, number, text
 from records.errors import Refused
 from records.models import Group, Member
 from records.pages.access import MemberRequest
-from reports.conclusion import Conclusion, conclusion_of
+from reports.contents.conclusion import Conclusion, conclusion_of
 from reports.game.triage import Row, triage_for
 from screening.api.ratings import check_not_blind
 from screening.api.sittings import sitting_at

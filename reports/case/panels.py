@@ -9,8 +9,8 @@ from psychometrics.scores.risk import risks_of
 from psychometrics.scores.wording import OUTCOME_NAMES
 from records.jobs import queueing as jobs
 from records.models import Examinee, Member
-from reports.conclusion import conclusion_of
-from reports.document import result_context
+from reports.contents.conclusion import conclusion_of
+from reports.editions.document import result_context
 from reports.game.section import game_section
 from reports.models import Report
 from reports.work.errands import outcome_now

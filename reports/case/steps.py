@@ -8,7 +8,7 @@ from psychometrics.models import MisfitResolution
 from records.consent.checks import ConsentStatus
 from records.models import Consent, Examinee
 from reports.case.panels import Panel
-from reports.conclusion import Conclusion
+from reports.contents.conclusion import Conclusion
 from reports.models import Report
 from reports.work.models import Errand
 

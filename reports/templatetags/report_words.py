@@ -4,7 +4,7 @@ from django import template
 from django.utils.text import get_text_list
 from django.utils.translation import gettext
 
-from reports import words
+from reports.language import words
 from screening.models import TestVersion
 
 register = template.Library()

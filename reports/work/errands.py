@@ -11,7 +11,7 @@ from psychometrics.models import Score
 from records.audit import log as audit
 from records.members.roles import require
 from records.models import Member
-from reports.conclusion import Conclusion, conclusion_of
+from reports.contents.conclusion import Conclusion, conclusion_of
 from reports.models import Report
 from reports.work.models import Errand
 from screening.ratings.services import verdict_on

@@ -24,7 +24,7 @@ def test_each_case_comes_to_what_its_name_says(demonstration):
     demonstration.run("""
         from demo import accounts
         from psychometrics.calibrations.standing import standing_of
-        from reports.conclusion import conclusion_of
+        from reports.contents.conclusion import conclusion_of
         from screening.ratings.queue import open_to
         def case(key):
             return Sitting.objects.get(examinee__external_id=key, test__kind="battery")

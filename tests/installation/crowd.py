@@ -22,7 +22,7 @@ from records.consent.texts import current_texts
 from records.examinees.services import add_guardian, save_examinee
 from records.members.roles import Role
 from records.models import AuditEntry, Examinee, Job
-from reports.document import document_of
+from reports.editions.document import document_of
 from reports.models import Edition, Report
 from reports.services import sign_report
 from screening.invitations.services import invite

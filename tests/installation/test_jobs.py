@@ -99,7 +99,7 @@ def test_a_running_calibration_stalls_neither_scores_nor_pdfs(site, gate, tmp_pa
         late = Report.objects.filter(sitting__examinee__external_id="late")
     """)
     site.wait_for("late.exists()")
-    site.run("from reports.pdf import request_pdf; request_pdf(late.get(), by=founder)")
+    site.run("from reports.editions.pdf import request_pdf; request_pdf(late.get(), by=founder)")
     site.wait_for("late.get().editions.exclude(pdf='').exists()")
 
     assert site.run("Score.objects.filter(sitting=late.get().sitting).exists()")

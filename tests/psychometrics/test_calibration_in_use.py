@@ -6,7 +6,7 @@ from psychometrics.calibrations.review import review_context
 from psychometrics.models import Calibration
 from psychometrics.scores.misfit import unresolved
 from psychometrics.scores.scoring import score_all
-from reports.conclusion import conclusion_of
+from reports.contents.conclusion import conclusion_of
 from reports.work.queues import ready_to_sign
 from screening.ratings.queue import open_to
 from tests.visiting import Visitor, pages_of, run_jobs

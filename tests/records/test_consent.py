@@ -10,7 +10,7 @@ from records.consent.models import Purpose
 from records.consent.texts import current_texts, revise_texts
 from records.errors import Refused
 from records.organisations.workplace import working_in
-from reports.pdf import request_pdf
+from reports.editions.pdf import request_pdf
 from screening.ratings.queue import open_to
 from tests.visiting import Visitor, run_jobs
 

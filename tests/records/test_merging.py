@@ -13,7 +13,7 @@ from records.merging.finding import likely_duplicates
 from records.merging.moving import references_to, unique_with, way_out
 from records.merging.services import mark_distinct, merge_examinees
 from records.models import Consent, Examinee
-from reports.document import document_of
+from reports.editions.document import document_of
 from reports.services import share_with_office
 from screening.invitations.services import invite
 from screening.player.sittings import begin

@@ -19,7 +19,7 @@ from psychometrics.engine.battery.scoring import UNINFORMATIVE
 from psychometrics.game import wording as game
 from psychometrics.models import MisfitResolution
 from psychometrics.scores.wording import OUTCOME_NAMES, RANGE_NAMES
-from reports.borrowed import PHRASES, SENTENCES
+from reports.language.borrowed import PHRASES, SENTENCES
 from screening.content.exercises import EXERCISES
 from screening.models import Sitting
 from screening.ratings.scales import SCALES
@@ -37,7 +37,7 @@ def marked():
     for path in [*sorted(own), *(ROOT / "templates" / name for name in SHARED)]:
         with warnings.catch_warnings(action="ignore"):
             yield from map(ast.literal_eval, CALL.findall(templatize(path.read_text())))
-    for path in sorted(ROOT.glob("reports/*.py")):
+    for path in sorted(ROOT.glob("reports/**/*.py")):
         for node in ast.walk(ast.parse(path.read_text())):
             called = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "gettext"
             if called and isinstance(node.args[0], ast.Constant):

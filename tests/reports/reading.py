@@ -2,8 +2,8 @@ from itertools import combinations
 
 import pypdfium2
 
-from reports.document import document_of
-from reports.editing import set_options
+from reports.editing.services import set_options
+from reports.editions.document import document_of
 from reports.models import Report
 from tests.visiting import text_of
 

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from psychometrics.engine.change import margin_of
-from reports.document import document_of
+from reports.editions.document import document_of
 from screening.ratings.blindness import is_exposed
 from screening.ratings.queue import queue_sittings
 from tests.reports.reading import draft, versions

@@ -6,8 +6,8 @@ import pytest
 
 from psychometrics.calibrations.approval import retire
 from psychometrics.scores.misfit import resolve_misfit
-from reports.document import document_of
-from reports.editing import set_override
+from reports.editing.services import set_override
+from reports.editions.document import document_of
 from screening.sittings.services import release_range
 from tests.reports.reading import draft, versions
 from tests.visiting import Visitor, pages_of, run_jobs, text_of

@@ -5,9 +5,9 @@ import pytest
 from psychometrics.scores.misfit import resolve_misfit
 from recommendations.models import Referral
 from records.errors import Refused
-from reports import editing
-from reports.advice_edits import Words
-from reports.contents import Contents
+from reports.contents.advice_edits import Words
+from reports.contents.draft import Contents
+from reports.editing import services as editing
 from reports.services import share_with_office, start_correction
 from tests.reports.reading import draft, in_languages, versions
 from tests.visiting import Visitor, text_of, url

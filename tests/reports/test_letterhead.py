@@ -4,7 +4,7 @@ from io import BytesIO
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from reports.document import document_of
+from reports.editions.document import document_of
 from reports.models import Letterhead
 from tests.reports.reading import draft
 from tests.visiting import Visitor

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from demo import colour
-from reports.document import document_of
+from reports.editions.document import document_of
 from tests.eyetracking.recorded import HARD, LAYOUT, a_reading, a_setup, reader, recorded
 from tests.recommendations.supports.students import answered, register_student
 from tests.visiting import Visitor, run_jobs, text_of, url

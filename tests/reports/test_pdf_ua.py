@@ -7,10 +7,10 @@ import pytest
 from demo import colour
 from records.examinees.services import add_outside_score
 from records.pdf import render_pdf
-from reports.editing import set_override
-from reports.letterhead import set_letterhead
+from reports.editing.services import set_override
+from reports.editions.pdf import pdf_of
+from reports.letterhead.services import set_letterhead
 from reports.models import Audience
-from reports.pdf import pdf_of
 from reports.services import start_correction
 from tests.eyetracking.recorded import LAYOUT, a_reading, a_setup, reader, recorded
 from tests.recommendations.supports.students import answered, register_student

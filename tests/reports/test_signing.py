@@ -6,9 +6,9 @@ from psychometrics.scores.misfit import resolve_misfit
 from recommendations.rules.services import edit_rule
 from records.errors import Refused
 from records.models import Job
-from reports.conclusion import conclusion_of
-from reports.document import document_of
-from reports.letterhead import set_letterhead
+from reports.contents.conclusion import conclusion_of
+from reports.editions.document import document_of
+from reports.letterhead.services import set_letterhead
 from reports.models import Report
 from reports.services import share_with_office, sign_report, start_correction
 from reports.work.queues import ready_to_sign

@@ -15,10 +15,10 @@ from psychometrics.engine.game import plays
 from psychometrics.methods import method_named
 from records.examinees.services import add_outside_score
 from records.wording import speaking
-from reports.document import document_of
-from reports.editing import set_override
+from reports.editing.services import set_override
+from reports.editions.document import document_of
+from reports.language.words import explained
 from reports.services import start_correction
-from reports.words import explained
 from tests import simulation
 from tests.eyetracking.recorded import LAYOUT, a_reading, a_setup, reader, recorded
 from tests.recommendations.supports.students import answered, register_student

@@ -8,8 +8,8 @@ import pytest
 
 from demo.rules import seed_rules
 from records.errors import Refused
-from reports.document import document_of
-from reports.pdf import pdf_of
+from reports.editions.document import document_of
+from reports.editions.pdf import pdf_of
 from reports.services import share_with_office, sign_report
 from tests.reports.reading import draft, in_languages, versions
 from tests.visiting import Visitor, pages_of, url

@@ -9,8 +9,8 @@ from psychometrics.management.failing import plain_errors
 from records.consent.checks import consenting
 from records.consent.models import Purpose
 from records.organisations.workplace import working_in
+from reports.editions.pdf import pdf_of
 from reports.models import Audience, Report
-from reports.pdf import pdf_of
 
 SUFFIXES = {Audience.PROFESSIONAL: "", Audience.FAMILY: "-family"}
 

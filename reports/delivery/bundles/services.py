@@ -20,11 +20,11 @@ from records.jobs.running import Run
 from records.jobs.sweeps import HOUR, sweep
 from records.members.roles import require
 from records.models import Group, Member, Organisation
-from reports.change import earlier_sittings
+from reports.contents.change import earlier_sittings
 from reports.delivery.bundles import packing
 from reports.delivery.bundles.choosing import Envelope, digest_of, sort_reports
+from reports.editions.pdf import pdf_of
 from reports.models import Bundle, LeftOut
-from reports.pdf import pdf_of
 from screening.ratings import blindness
 
 KEPT = timedelta(hours=24)

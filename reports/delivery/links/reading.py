@@ -24,9 +24,9 @@ from records.wording import asked_for, speaking
 from reports.delivery.links.codes import check_code
 from reports.delivery.links.services import REPORT_LINK
 from reports.delivery.words import WORDS
-from reports.document import document_of
+from reports.editions.document import document_of
+from reports.editions.pdf import file_name, pdf_of
 from reports.models import ReportLink
-from reports.pdf import file_name, pdf_of
 
 COOKIE = "report_pass"
 PASS_SECONDS = 3600

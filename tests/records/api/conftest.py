@@ -6,7 +6,7 @@ from records.examinees.services import add_outside_score
 from records.groups.services import add_to_group, create_group
 from records.roster.services import upload_roster
 from reports.delivery.links.services import share_by_link
-from reports.document import document_of
+from reports.editions.document import document_of
 from reports.services import share_with_office, start_correction
 from screening.invitations.services import invite
 from screening.player.sittings import begin

@@ -154,7 +154,7 @@ def test_a_roster_is_previewed_before_anything_is_written(clinic):
 
 
 def test_only_what_was_read_is_signed_and_each_version_keeps_its_pdf(clinic, monkeypatch):
-    monkeypatch.setattr("reports.pdf.render_pdf", lambda html, **options: html.encode())
+    monkeypatch.setattr("reports.editions.pdf.render_pdf", lambda html, **options: html.encode())
     sitting, signer = clinic.sit(), Caller(clinic.diagnostician)
     clinic.rate(sitting, 9)
     first = f"reports/{sitting.reports.get().pk}/"

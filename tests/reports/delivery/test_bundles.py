@@ -14,8 +14,8 @@ from records.jobs.running import due, run_job
 from records.models import AuditEntry, Examinee, Job
 from reports.delivery.bundles import services
 from reports.delivery.bundles.packing import file_name
+from reports.editions.pdf import pdf_of
 from reports.models import Bundle, Edition
-from reports.pdf import pdf_of
 from reports.services import start_correction
 from tests.classes import HARD_NAMES
 from tests.reports.delivery.sending import group_of, signed, tagged_pages

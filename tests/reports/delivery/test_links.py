@@ -10,8 +10,8 @@ from records.errors import Refused
 from records.examinees.services import add_guardian, change_guardian
 from records.models import AuditEntry, Guardian
 from reports.delivery.links.services import revoke, share_by_link
+from reports.editions.pdf import pdf_of
 from reports.models import ReportLink
-from reports.pdf import pdf_of
 from reports.services import start_correction
 from screening.sittings.services import void_sitting
 from tests.reports.delivery.sending import signed

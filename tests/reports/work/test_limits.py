@@ -18,7 +18,7 @@ from records.organisations.reach import is_limited
 from records.organisations.workplace import acting_as
 from records.roster import services as rosters
 from records.roster.reach import FOR_A_COLLEAGUE
-from reports.pdf import render_report
+from reports.editions.pdf import render_report
 from screening.sittings import summary
 from tests.visiting import Visitor, run_jobs, url
 

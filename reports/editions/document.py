@@ -13,12 +13,12 @@ from recommendations.engine import Findings, Measure, kind_names
 from recommendations.engine.advice import FIRST_STEPS
 from recommendations.engine.facts import STRONG_VERBAL, WEAK_VERBAL
 from records.wording import speaking
-from reports.amendment import amendment_of
-from reports.conclusion import Conclusion
-from reports.contents import Contents
+from reports.contents.amendment import amendment_of
+from reports.contents.conclusion import Conclusion
+from reports.contents.draft import Contents
+from reports.contents.figures import Figure, overall_figure, profile_rows
+from reports.contents.other_evidence import ADULT
 from reports.models import Audience, Letterhead, Report
-from reports.other_evidence import ADULT
-from reports.result import Figure, overall_figure, profile_rows
 from screening.ratings.scales import OVERALL, SCALES
 
 

@@ -14,7 +14,7 @@ from records.members.roles import require
 from records.models import Member
 from records.pdf import render_pdf
 from records.wording import speaking
-from reports.document import Page, document_of
+from reports.editions.document import Page, document_of
 from reports.models import Audience, Edition, Report
 
 

@@ -8,7 +8,7 @@ from django.utils import dateformat, formats
 from django.utils.translation import gettext
 
 from records.wording import language_spoken
-from reports.borrowed import SENTENCES
+from reports.language.borrowed import SENTENCES
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 

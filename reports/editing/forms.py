@@ -9,8 +9,8 @@ from psychometrics.scores.wording import RANGE_NAMES
 from recommendations.engine import KINDS
 from recommendations.engine.rules import LONGEST_TITLE
 from records.models import Organisation
-from reports.advice_edits import Item, Words, kinds_allowed
-from reports.contents import Contents
+from reports.contents.advice_edits import Item, Words, kinds_allowed
+from reports.contents.draft import Contents
 from reports.models import Language
 
 

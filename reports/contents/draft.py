@@ -12,11 +12,11 @@ from recommendations.engine import Advice, Findings, Rule, advise
 from recommendations.engine.words import words
 from recommendations.rules.services import rules_in_force
 from records.wording import speaking
-from reports.advice_edits import Edit, Item, apply_edits, grounds_of, has_lapsed
-from reports.change import Change, change_of
-from reports.conclusion import conclusion_of
+from reports.contents.advice_edits import Edit, Item, apply_edits, grounds_of, has_lapsed
+from reports.contents.change import Change, change_of
+from reports.contents.conclusion import conclusion_of
+from reports.language.words import named
 from reports.models import Audience, Language, Report
-from reports.words import named
 
 
 class Contents:

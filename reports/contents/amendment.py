@@ -9,10 +9,10 @@ from django.utils.translation import gettext
 from psychometrics.scores.wording import RANGE_NAMES
 from recommendations.engine import Measure
 from records.wording import language_spoken
-from reports.contents import Contents
+from reports.contents.draft import Contents
+from reports.contents.figures import Figure
+from reports.language.words import named
 from reports.models import Audience, Report
-from reports.result import Figure
-from reports.words import named
 
 
 @dataclass(frozen=True)

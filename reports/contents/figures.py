@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from psychometrics.engine.ranges import RANGES, range_of
 from psychometrics.scores.wording import RANGE_NAMES
 from recommendations.engine import Findings, Measure
-from reports.words import decimal, named
+from reports.language.words import decimal, named
 from screening.ratings.scales import TOP, Scale, in_order
 
 

@@ -12,10 +12,10 @@ from records.audit import log as audit
 from records.errors import Refused
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
-from reports import editing
-from reports.contents import Contents
-from reports.document import result_context
-from reports.forms import ItemActionForm, ItemForm, OptionsForm, OverrideForm
+from reports.contents.draft import Contents
+from reports.editing import services
+from reports.editing.forms import ItemActionForm, ItemForm, OptionsForm, OverrideForm
+from reports.editions.document import result_context
 from reports.models import Audience, Report
 from reports.reading import open_report
 
@@ -35,7 +35,7 @@ def options(request: MemberRequest, pk: UUID) -> HttpResponse:
     form = OptionsForm(request.POST or None, initial=languages | {"paper": report.paper_size})
     lead = "The Spanish is model-written. What people typed is printed as they typed it."
     return FormPage("Language and paper", "Save", lead, back=report).respond(
-        request, form, lambda values: editing.set_options(report, **values, by=request.user)
+        request, form, lambda values: services.set_options(report, **values, by=request.user)
     )
 
 
@@ -47,7 +47,7 @@ def override(request: MemberRequest, pk: UUID) -> HttpResponse:
     form = OverrideForm(request.POST or None, initial=initial)
 
     def submit(values: dict[str, Any]) -> None:
-        editing.set_override(report, values.pop("range"), **values, by=request.user)
+        services.set_override(report, values.pop("range"), **values, by=request.user)
 
     context = result_context(contents.conclusion) | {"report": report, "contents": contents}
     return FormPage(
@@ -58,7 +58,7 @@ def override(request: MemberRequest, pk: UUID) -> HttpResponse:
 @action("reports.sign")
 def remove_override(request: MemberRequest, pk: UUID) -> HttpResponse:
     report = open_report(request.user, pk)
-    editing.remove_override(report, by=request.user)
+    services.remove_override(report, by=request.user)
     return redirect(report)
 
 
@@ -68,7 +68,7 @@ def advice(request: MemberRequest, pk: UUID) -> HttpResponse:
     fault = "Nothing was saved. Please try again." if form.errors else ""
     if form.is_valid():
         try:
-            editing.arrange_advice(report, **form.cleaned_data, by=request.user)
+            services.arrange_advice(report, **form.cleaned_data, by=request.user)
         except Refused as refusal:
             fault = str(refusal)
         else:
@@ -100,9 +100,9 @@ def item(request: MemberRequest, pk: UUID) -> HttpResponse:
     def submit(values: dict[str, Any]) -> None:
         seen, by = values["seen"], request.user
         if chosen:
-            editing.reword_advice(report, chosen.rule, form.words, seen=seen, by=by)
+            services.reword_advice(report, chosen.rule, form.words, seen=seen, by=by)
         else:
-            editing.add_advice(report, values["kind"], form.words, seen=seen, by=by)
+            services.add_advice(report, values["kind"], form.words, seen=seen, by=by)
 
     if chosen is None:
         gone = bool(request.POST.get("item"))

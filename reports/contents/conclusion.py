@@ -8,7 +8,7 @@ from psychometrics.calibrations.standing import Standing, standing_of
 from psychometrics.engine.ranges import DEFAULT_CUTS, range_of
 from psychometrics.models import Calibration, MisfitResolution, Score
 from recommendations.engine import Context, Findings, Measure
-from reports.other_evidence import OtherEvidence
+from reports.contents.other_evidence import OtherEvidence
 from screening.models import Sitting
 from screening.ratings.scales import OVERALL
 from screening.ratings.services import Verdict, verdict_on

@@ -1,22 +1,18 @@
-"""The organisation's letterhead, and the page on which an administrator sets it."""
+"""The organisation's letterhead: its address, its contact lines and its logo."""
 
 import base64
 from io import BytesIO
-from typing import IO, Any
+from typing import IO
 
-from django import forms
 from django.db import transaction
-from django.http import HttpResponse
 
 from records.audit import log as audit
 from records.errors import Refused
 from records.members.roles import require
 from records.models import Member
-from records.pages.access import MemberRequest, page
-from records.pages.forms import FormPage, at_most
 from reports.models import Letterhead
 
-MEGABYTES, MEGAPIXELS, MOST_LINES = 2, 16, 4
+MEGAPIXELS, MOST_LINES = 16, 4
 # About 300 dots an inch as printed. Every signed report keeps a copy, so it is no larger.
 LOGO_SIZE = (720, 190)
 FAINTEST = 240
@@ -83,46 +79,3 @@ def _cut_short(content: bytes, kind: str | None) -> bool:
     if kind == "PNG":
         return b"IEND" not in content
     return content.rfind(b"\xff\xd9") < content.find(b"\xff\xda")  # its end, and its first scan
-
-
-class LetterheadForm(forms.Form):
-    address = forms.CharField(required=False, max_length=300, widget=forms.Textarea({"rows": 3}))
-    contact = forms.CharField(
-        required=False,
-        max_length=300,
-        widget=forms.Textarea({"rows": 3}),
-        help_text="How a family can reach you, such as a telephone number and an e-mail address.",
-    )
-    logo = forms.FileField(
-        required=False,
-        validators=[at_most(MEGABYTES)],
-        widget=forms.FileInput({"accept": "image/png,image/jpeg"}),
-        help_text=f"A PNG or JPEG of up to {MEGABYTES} MB. It is printed up to 16 mm high.",
-    )
-    remove_logo = forms.BooleanField(label="Remove the present logo", required=False)
-
-
-@page("organisation.manage", form=True)
-def letterhead_page(request: MemberRequest) -> HttpResponse:
-    present = Letterhead.objects.first() or Letterhead()
-    initial = {"address": present.address, "contact": present.contact}
-    form = LetterheadForm(request.POST or None, request.FILES or None, initial=initial)
-    if not present.logo:
-        del form.fields["remove_logo"]
-
-    def submit(values: dict[str, Any]) -> None:
-        set_letterhead(**values, by=request.user)
-
-    return FormPage(
-        "Letterhead",
-        "Save the letterhead",
-        lead="It heads every draft from now on. Signed reports keep theirs.",
-        done="The letterhead is saved.",
-        template="reports/letterhead.html",
-    ).respond(
-        request,
-        form,
-        submit,
-        then="letterhead",
-        context={"letterhead": present, "organisation": request.user.organisation},
-    )

@@ -14,7 +14,7 @@ from psychometrics.scores.risk import Risk, risk_of
 from recommendations.questionnaire.ranking import top_supports
 from records.wording import language_spoken
 from reports.game.section import game_section
-from reports.words import named
+from reports.language.words import named
 from screening.models import Sitting, TestVersion
 
 ADULT = 18

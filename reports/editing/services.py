@@ -14,8 +14,8 @@ from records.consent.models import Purpose
 from records.errors import Refused
 from records.members.roles import require
 from records.models import Member, Organisation
-from reports.advice_edits import ORDER, Edit, Item, Words, kinds_allowed
-from reports.contents import Contents
+from reports.contents.advice_edits import ORDER, Edit, Item, Words, kinds_allowed
+from reports.contents.draft import Contents
 from reports.models import Language, Report
 
 MOST_ADDED = 10

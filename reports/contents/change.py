@@ -6,8 +6,8 @@ from typing import Any
 from psychometrics.engine.change import margin_of
 from psychometrics.models import Score
 from recommendations.engine import Measure
-from reports.conclusion import Conclusion
-from reports.result import Figure
+from reports.contents.conclusion import Conclusion
+from reports.contents.figures import Figure
 from screening.models import Sitting
 from screening.ratings.scales import OVERALL, Scale, in_order
 
