@@ -2,7 +2,6 @@ from django.urls import include, path
 
 from records.examinees import views as examinees
 from records.examinees.outside import views as outside
-from records.groups import limits
 from records.groups import views as groups
 from records.jobs import views as jobs
 from records.merging import views as merging
@@ -33,7 +32,7 @@ urlpatterns = [
     path("groups/rosters/<uuid:pk>/dates/", rosters.ask_order_again, name="roster_dates"),
     path("groups/rosters/<uuid:pk>/import/", rosters.confirm, name="roster_confirm"),
     path("groups/rosters/<uuid:pk>/discard/", rosters.discard, name="roster_discard"),
-    path("members/<uuid:pk>/groups/", limits.limit_page, name="member_groups"),
+    path("members/<uuid:pk>/groups/", groups.limit, name="member_groups"),
     path("guardians/<uuid:pk>/", examinees.edit_guardian, name="guardian_edit"),
     path("outside/<uuid:pk>/remove/", examinees.remove_outside_score, name="outside_remove"),
     path("jobs/<uuid:pk>/", jobs.progress, name="job"),

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from records.api import tokens
-from records.members.second_factor.views import challenge
+from records.members.second_factor.confirming import needs_fresh_code
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 
@@ -29,10 +29,8 @@ class TokenForm(forms.Form):
 
 
 @page("home.read", form=True)
+@needs_fresh_code("make an API token", back="api_tokens")
 def token_list(request: MemberRequest) -> HttpResponse:
-    if asking := challenge(request):  # a token outlasts the session, and needs no second factor
-        return asking
-
     def make(values: dict[str, Any]) -> HttpResponse:
         secret = tokens.make_token(**values, by=request.user)
         return render(request, "records/api/token.html", {"secret": secret, **values})

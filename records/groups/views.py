@@ -5,25 +5,18 @@ from django.contrib import messages
 from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from records.examinees.services import find_examinees
 from records.groups import services
-from records.models import Examinee, Group, Membership
+from records.groups.forms import ChosenForm, LimitForm, NameForm
+from records.groups.limits import limit_to_groups
+from records.members.roles import Role
+from records.members.second_factor.confirming import needs_fresh_code
+from records.models import Group, Membership
 from records.pages.access import MemberRequest, action, go_back, page
 from records.pages.forms import FormPage
 from records.pages.paging import page_of
-
-
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=100, help_text="Such as 4B, 2026-27.")
-
-
-class ChosenForm(forms.Form):
-    chosen = forms.ModelMultipleChoiceField(Examinee._base_manager.none())
-
-    def __init__(self, request: MemberRequest) -> None:
-        super().__init__(request.POST)
-        self.fields["chosen"].queryset = find_examinees()  # type: ignore[attr-defined]
 
 
 @page("cases.read")
@@ -77,7 +70,7 @@ def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @page("cases.register", form=True)
 def add(request: MemberRequest, pk: UUID) -> HttpResponse:
-    group, form = get_object_or_404(Group, pk=pk), ChosenForm(request)
+    group, form = get_object_or_404(Group, pk=pk), ChosenForm(request.POST)
     if "add" in request.POST and form.is_valid():
         services.add_to_group(group, form.cleaned_data["chosen"], by=request.user)
         messages.success(request, f"Added {len(form.cleaned_data['chosen'])} to the group.")
@@ -90,7 +83,30 @@ def add(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @action("cases.register")
 def remove(request: MemberRequest, pk: UUID, examinee: UUID) -> HttpResponse:
-    group, leaver = get_object_or_404(Group, pk=pk), get_object_or_404(Examinee, pk=examinee)
+    group, leaver = (
+        get_object_or_404(Group, pk=pk),
+        get_object_or_404(find_examinees(), pk=examinee),
+    )
     services.remove_from_group(group, leaver, by=request.user)
     messages.success(request, f"{leaver} is no longer in the group. Their records stay.")
     return go_back(request)
+
+
+@page("organisation.manage", form=True)
+@needs_fresh_code("change a member's groups", back="members")
+def limit(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_object_or_404(request.user.organisation.members, pk=pk)
+    lead = "Lists, searches, rosters, reports and the API all follow this, at once."
+    if Role.DIAGNOSTICIAN in member.roles:
+        lead += " As a diagnostician, they can still read every case."
+    elif set(member.roles) - {Role.STAFF}:
+        lead += " It does not limit their other roles, except that they open only these reports."
+    return FormPage(
+        f"Groups of {member}", "Save", lead=lead, done="Saved.", back=reverse("member", args=[pk])
+    ).respond(
+        request,
+        LimitForm(member, request.POST or None),
+        lambda values: limit_to_groups(
+            member, values["groups"] if values["reach"] == "groups" else None, by=request.user
+        ),
+    )

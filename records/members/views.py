@@ -14,6 +14,7 @@ from records.links import services as links
 from records.members import services
 from records.members.forms import InvitationForm, MemberForm, MemberSearch, PasswordForm
 from records.members.second_factor import factors
+from records.members.second_factor.confirming import needs_fresh_code
 from records.members.second_factor.forms import ResetForm
 from records.members.sign_on import providers
 from records.models import Member
@@ -35,6 +36,7 @@ def member_list(request: MemberRequest) -> HttpResponse:
 
 
 @page("organisation.manage", form=True)
+@needs_fresh_code("invite a member", back="members")
 def invite(request: MemberRequest) -> HttpResponse:
     return FormPage("Invite a member", "Invite", back="members").respond(
         request,
@@ -44,6 +46,7 @@ def invite(request: MemberRequest) -> HttpResponse:
 
 
 @page("organisation.manage", form=True)
+@needs_fresh_code("change a member", back="members")
 def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     member = get_object_or_404(request.user.organisation.members, pk=pk)
     initial = {field: getattr(member, field) for field in MemberForm.base_fields}
@@ -67,11 +70,13 @@ def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 @action("organisation.manage")
+@needs_fresh_code("make a password link", back="members")
 def new_link(request: MemberRequest, pk: UUID) -> HttpResponse:
     return _offer_link(request, get_object_or_404(request.user.organisation.members, pk=pk))
 
 
 @page("organisation.manage", form=True)
+@needs_fresh_code("reset a member's second factor", back="members")
 def reset_factor(request: MemberRequest, pk: UUID) -> HttpResponse:
     member = get_object_or_404(request.user.organisation.members, pk=pk)
     return FormPage(
@@ -89,6 +94,7 @@ def reset_factor(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 @action("organisation.manage")
+@needs_fresh_code("untie a member's sign-on account", back="members")
 def unbind(request: MemberRequest, pk: UUID) -> HttpResponse:
     providers.unbind(get_object_or_404(request.user.organisation.members, pk=pk), by=request.user)
     messages.success(request, "Their next sign-on will be matched by e-mail address.")

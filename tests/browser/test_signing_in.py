@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.authenticator import code_for
 from tests.browser.second_factor import pass_second_factor
+from tests.browser.steps import invite
 from tests.installation.harness import PASSWORD
 
 pytestmark = [pytest.mark.installation, pytest.mark.thorough]
@@ -11,6 +12,11 @@ END_SESSIONS_IN = """
     from datetime import timedelta
     from django.utils import timezone
     Session.objects.update(expire_date=timezone.now() + timedelta(seconds=seconds))
+"""
+AGE_CODES = """
+    for session in Session.objects.all():
+        held = session.get_decoded() | {"code_at": 0}
+        Session.objects.save(session.pk, held, session.expire_date)
 """
 
 
@@ -29,7 +35,7 @@ def test_an_administrator_sets_up_a_factor_loses_it_and_looks_after_the_members(
     kim.main.get_by_label("Code from the app").fill(code_for(kim.page.inner_text("#key")))
     kim.press("Finish setting up")
     kim.sees("Keep these recovery codes")
-    spare = kim.main.get_by_role("listitem").first.inner_text()
+    spare, another, *_ = kim.main.get_by_role("listitem").all_inner_texts()
     kim.follow("I have kept them")
     kim.sees("Last sign-in")
 
@@ -47,6 +53,15 @@ def test_an_administrator_sets_up_a_factor_loses_it_and_looks_after_the_members(
     kim.sees("Change your own in your account.")
     kim.follow("their sign-ins and roles")
     kim.sees("Used a recovery code")
+
+    served.run(AGE_CODES)
+    invite(kim, "Al Ng", "al@hill.example", "Calibration lead")
+    kim.sees("Give a code to invite a member.")
+    kim.main.get_by_label("Code").fill(another)
+    kim.press("Continue")
+    kim.sees("have 8 left")
+    kim.menu("Members")
+    expect(kim.main.get_by_role("row", name="Al Ng")).to_contain_text("Calibration lead")
 
 
 def test_an_idle_member_is_warned_and_loses_nothing_typed(served, visit):

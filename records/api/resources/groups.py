@@ -10,7 +10,7 @@ from records.api.shapes import RecordShape
 from records.errors import Refused
 from records.examinees.services import find_examinees
 from records.groups import services
-from records.groups.views import NameForm
+from records.groups.forms import NameForm
 from records.models import Examinee, Group
 from records.pages.access import MemberRequest
 

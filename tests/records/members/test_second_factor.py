@@ -1,3 +1,6 @@
+import html
+import re
+from collections import defaultdict
 from datetime import timedelta
 from io import StringIO
 
@@ -20,7 +23,7 @@ from tests.records.members.signing_in import (
     logged_about,
     sign_in,
 )
-from tests.visiting import Visitor, outside_any_organisation, text_of, url
+from tests.visiting import Visitor, outside_any_organisation, tables_written, text_of, url
 
 pytestmark = pytest.mark.django_db
 
@@ -51,7 +54,8 @@ def test_a_password_alone_opens_nothing_until_an_app_is_set_up(member):
     assert done.context["then"] == url("examinees")
     assert is_signed_in(visitor)
     assert codes_on(visitor.read("recovery_codes")) == []
-    assert "Make a token" in visitor.read("api_tokens")  # the code that set it up is fresh
+    visitor.send("api_tokens", name="Mine", days=1)
+    assert live_tokens().exists()  # the code that set it up is fresh
 
 
 def test_the_demonstration_needs_no_second_factor(clinic):
@@ -121,12 +125,47 @@ def test_a_computer_left_signed_in_cannot_change_the_factor_or_make_a_token(memb
     assert "Confirm that it is you" in visitor.send("api_tokens", name="Mine", days=365)
     assert (factors.unused_codes(member), list(live_tokens())) == (before, [])
 
-    visitor.send("recovery_codes", code=code_for(key))
+    assert "Confirm that it is you" in visitor.read("factor_replace")
+    page = visitor.send("factor_replace", **{"confirm-code": code_for(key)})
+    assert "Set up your second factor" in page
+    assert "Nothing was saved" not in page
     visitor.send("api_tokens", name="Mine", days=365)
     assert live_tokens().count() == 1
     fresh = codes_on(visitor.send("recovery_codes"))
 
     assert [gets_in(member, code) for code in (before[0], fresh[0])] == [False, True]
+
+
+def test_a_computer_left_signed_in_gives_nobody_an_account_or_a_role(clinic, member, set_clock):
+    head = clinic.administrator
+    key, visitor = enrol(head), sign_in(head)
+    set_clock(timezone.now() + timedelta(minutes=11))
+    new = {"name": 'Al "<b>" Ng', "email": "al@hill.example", "roles": ["staff", "lead"]}
+    acts = {
+        "member": {"name": "Sam", "roles": "administrator", "is_active": "on"},
+        "member_groups": {"reach": "everyone"},
+        "member_link": {},
+        "member_reset_factor": {"checked": "on"},
+        "member_unbind": {},
+    }
+    with tables_written() as written:
+        for name, fields in acts.items():
+            assert "Confirm that it is you" in visitor.send(name, member, **fields)
+        page = visitor.post(url("member_invite"), new)
+    assert not written
+
+    def answer(page, code):
+        fields = defaultdict(list, {"confirm-code": code})
+        for name, value in re.findall(r'"hidden" name="(\w+)" value="([^"]*)"', page.text):
+            fields[name].append(html.unescape(value))
+        return visitor.post(url("member_invite"), fields)
+
+    page = answer(page, "1")
+    assert "That code is wrong" in text_of(page)
+    invited = clinic.organisation.members.filter(email=new["email"])
+    assert not invited.exists()
+    answer(page, code_for(key))
+    assert invited.values(*new).get() == new
 
 
 @pytest.mark.parametrize("action", ["factor.reset", "factor.reset_by_command"])
