@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from records import bulk
 from records.api.bodies import Body, Values
+from records.lookups import having
 
 USUAL, MOST = 50, 500
 
@@ -34,8 +34,7 @@ def page_of(rows: QuerySet[Any], query: Values, *, maybe_few: bool = False) -> P
         filters["pk__gt"] = after
     rows = rows.filter(**filters)
     if maybe_few:
-        ids = list(rows.order_by().values_list("pk", flat=True)[: MOST + 1])
-        rows = bulk.among(rows, "pk", ids) if len(ids) <= MOST else rows
+        rows = having(rows, rows, "pk", few=MOST)
     found = list(rows.order_by("pk")[: limit + 1])
     return Page(found[:limit], found[limit - 1].pk if len(found) > limit else None)
 

@@ -5,32 +5,18 @@ from typing import Any
 
 import django_filters as filters
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from records import bulk
 from records.examinees.ages import months_after
 from records.examinees.services import OLDEST
+from records.lookups import having
 from records.models import Consent, Group, Member, Membership
 from records.pages.forms import DateInput, LongSelect
 from reports.models import Report
 from reports.work import waiting
 from reports.work.models import Errand
 from screening.models import Invitation, RatingRequest
-
-FEW = 2000
-
-
-def having(rows: QuerySet[Any], others: QuerySet[Any], path: str, to: str = "pk") -> QuerySet[Any]:
-    """The rows whose `to` one of `others` leads to by `path`.
-
-    A few are quickest found from their side. Many are quickest met by reading the list in order
-    until the page is full. Neither database can be relied on to choose.
-    """
-    ids = list(others.order_by().values_list(path, flat=True)[: FEW + 1])
-    if len(ids) <= FEW:
-        return bulk.among(rows, to, ids)
-    return rows.filter(Exists(others.filter(**{path: OuterRef(to)})))
 
 
 class Filters(filters.FilterSet):  # type: ignore[misc]

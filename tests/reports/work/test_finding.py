@@ -1,10 +1,12 @@
 """Searching and filtering."""
 
 from datetime import UTC, date, datetime
+from functools import partial
 from uuid import UUID
 
 from records.examinees.services import find_examinees, save_examinee
 from records.groups.services import add_to_group, create_group
+from records.lookups import having
 from records.models import Examinee
 from reports.models import Report
 from tests.visiting import Visitor, url
@@ -63,7 +65,7 @@ def test_examinees_are_filtered_by_group_age_consent_and_stage(clinic, set_clock
     assert listed(staff, youngest=10, oldest=10) == ["Ten"]
     assert listed(staff, youngest="ten") == []
     for few in (0, 10):  # each way of asking
-        monkeypatch.setattr("reports.work.filters.FEW", few)
+        monkeypatch.setattr("reports.work.filters.having", partial(having, few=few))
         assert (
             listed(staff, group=group.pk, oldest=11) == listed(staff, consent="unasked") == ["Nine"]
         )
