@@ -62,7 +62,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
             raise Refused(word("code_wrong"), field="code")
         return _admit(request, link)
 
-    with words.speaking(*wording.asked_for(request)):
+    with wording.speaking(*wording.asked_for(request)):
         form = CodeForm(request.POST or None)
         form.fields["code"].label = word("code")
         page = FormPage(word("code_title"), word("go_on"), template="screening/entry/code.html")

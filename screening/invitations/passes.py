@@ -18,10 +18,9 @@ from records.links import services as links
 from records.models import Link
 from records.organisations.workplace import working_in
 from records.pages.access import View
-from records.wording import asked_for
+from records.wording import asked_for, speaking
 from screening.invitations.services import SITTING_LINK
 from screening.models import Invitation
-from screening.player import words
 
 COOKIE = "sitting_pass"
 LASTS_SECONDS = 4 * 3600
@@ -49,7 +48,7 @@ def speaking_for(invitation_id: UUID | None, request: HttpRequest) -> translatio
     with scopes_disabled():
         known = Invitation.objects.filter(pk__in=[invitation_id] if invitation_id else [])
         languages = list(known.values_list("test__language", flat=True))
-    return words.speaking(*languages, *asked_for(request))
+    return speaking(*languages, *asked_for(request))
 
 
 def with_pass(view: Callable[[HttpRequest, Invitation], HttpResponseBase]) -> View:
@@ -69,7 +68,7 @@ def with_pass(view: Callable[[HttpRequest, Invitation], HttpResponseBase]) -> Vi
             invitation.organisation = invitation.examinee.organisation = link.organisation
             if not invitation.addressee_may_enter:
                 return closed(request, pk)
-            with words.speaking(invitation.test.language, *asked_for(request)):
+            with speaking(invitation.test.language, *asked_for(request)):
                 return view(request, invitation)
 
     return guarded

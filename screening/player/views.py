@@ -19,6 +19,7 @@ from records.errors import Refused
 from records.models import Organisation
 from records.organisations.workplace import working_in
 from records.pages.access import MemberRequest, page
+from records.wording import speaking
 from screening.invitations import passes
 from screening.models import Invitation, Sitting
 from screening.player import sittings, words
@@ -164,6 +165,6 @@ def _player(
     seed = settings["sitting"]["id"] if "sitting" in settings else str(uuid4())
     test = conductor_of(bundle.test["test"]).arranged(bundle.test, seed)
     plan = {"test": test, "places": bundle.places, **settings}
-    with words.speaking(bundle.test["language"]):
+    with speaking(bundle.test["language"]):
         context = {"plan": plan | {"words": words.words("player")}, "organisation": organisation}
         return render(request, "screening/player.html", context)

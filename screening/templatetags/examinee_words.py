@@ -4,7 +4,6 @@ from django.utils.html import format_html
 from screening.player import words
 
 register = template.Library()
-register.simple_tag(words.language, name="examinee_language")
 register.simple_tag(words.start_url)
 
 
