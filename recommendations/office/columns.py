@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from records.examinees.models import searchable
+from records.examinees.likeness import searchable
 from records.tables import Column, Layout, Table, open_table
 
 COURSE = (

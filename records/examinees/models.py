@@ -7,7 +7,6 @@ from django.urls import reverse
 
 from records.examinees.ages import age_on
 from records.examinees.likeness import Identity, plain_words
-from records.examinees.likeness import searchable as searchable
 from records.languages import language_choices
 from records.members.models import Member
 from records.organisations.models import Record
@@ -171,7 +170,7 @@ class Examinee(Record, Background):
 
     @property
     def name(self) -> str:
-        return f"{self.given_name} {self.family_name}".strip()
+        return self.identity.name
 
     @property
     def consents_alone(self) -> bool:

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from recommendations.office.discretion import check_name, discreet
 from recommendations.office.models import Addressee, Language
-from records.examinees.models import searchable
+from records.examinees.likeness import searchable
 from records.files import private_file
 from records.models import Examinee, Member, Record
 

@@ -17,7 +17,7 @@ from recommendations.questionnaire.services import (
 from records import files
 from records.audit import log as audit
 from records.errors import Refused
-from records.examinees.models import searchable
+from records.examinees.likeness import searchable
 from records.examinees.services import OLDEST, by_external_id
 from records.members.roles import require
 from records.models import Examinee, Member

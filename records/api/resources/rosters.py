@@ -13,7 +13,7 @@ from records.jobs import queueing as jobs
 from records.models import Group, Member, Roster
 from records.pages.access import MemberRequest
 from records.roster import services
-from records.roster.views import UploadForm
+from records.roster.forms import UploadForm
 from records.tables import DateOrder, TableError
 
 

@@ -12,8 +12,9 @@ from records.examinees.outside.reading import MAX_ROWS
 from records.models import Roster
 from records.pages.access import MemberRequest, page
 from records.pages.forms import FormPage, at_most
+from records.roster.forms import OrderForm
 from records.roster.services import upload_roster
-from records.roster.views import SHOWN, OrderForm
+from records.roster.views import SHOWN
 from records.tables import AmbiguousDates, TableError
 
 
