@@ -187,8 +187,7 @@ def test_a_reset_ends_sessions_and_tokens_and_asks_for_a_new_factor(clinic, memb
 
 def test_nobody_resets_their_own_factor_or_an_unknown_members(clinic):
     head = clinic.administrator
-    enrol(head)
-    assert "go to your account" in Visitor(head).send("member_reset_factor", head, checked="on")
+    assert "go to your account" in sign_in(head).send("member_reset_factor", head, checked="on")
     assert head.has_second_factor
     with pytest.raises(CommandError, match="No member has the address"):
         call_command("reset_second_factor", "no@hill.example")
