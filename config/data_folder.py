@@ -4,10 +4,10 @@ import contextlib
 import json
 import os
 import secrets
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from config.placing import written_whole
 from records.storage import flush
 
 SETTINGS = "settings.json"
@@ -26,7 +26,7 @@ def kept_secret(file: Path, *, size: int = 48) -> str:
     if not file.exists():
         # Linking a finished file means that processes which start together agree on one secret.
         with contextlib.suppress(FileExistsError):
-            _write_whole(file, secrets.token_urlsafe(size), os.link)
+            _keep(file, secrets.token_urlsafe(size), os.link)
     return file.read_text().strip()
 
 
@@ -43,14 +43,10 @@ def kept_settings(folder: Path) -> dict[str, str]:
 
 def keep_settings(folder: Path, changes: dict[str, str]) -> None:
     kept = {name: value for name, value in (kept_settings(folder) | changes).items() if value}
-    _write_whole(folder / SETTINGS, json.dumps(kept, indent=2) + "\n", os.replace)
+    _keep(folder / SETTINGS, json.dumps(kept, indent=2) + "\n", os.replace)
 
 
-def _write_whole(file: Path, text: str, place: Callable[[Path, Path], None]) -> None:
-    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-        draft = Path(folder, file.name)
-        draft.touch(0o600)
-        draft.write_text(text)
-        flush(draft)
-        place(draft, file)
+def _keep(file: Path, text: str, place: Callable[[str, Path], None]) -> None:
+    with written_whole(file, place) as draft:
+        draft.write(text.encode())
     flush(file.parent)

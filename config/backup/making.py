@@ -16,8 +16,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from config.backup import archive, ledger, rows
-from config.backup.placing import files_in, written_whole
 from config.models import LedgerEntry
+from config.placing import files_in, written_whole
 from records.storage import flush
 
 ATTEMPTS = 10

@@ -25,8 +25,8 @@ from config.backup import (
     rows,
     sealing,
 )
-from config.backup.placing import files_in, written_whole
 from config.models import LedgerEntry
+from config.placing import files_in, written_whole
 from config.settings import env
 from records.audit import log as audit
 from records.models import Organisation

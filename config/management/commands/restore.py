@@ -40,6 +40,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, key: Path, **options: Any) -> None:
         choices = restoring.Choices(**{f.name: options[f.name] for f in fields(restoring.Choices)})
-        settings.PUBLIC_URL = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+        settings.PUBLIC_URL = settings.PUBLIC_URL or settings.USUAL_URL
         with plain_errors():
             self.stdout.write("\n".join(restoring.restore(file, sealing.identities(key), choices)))

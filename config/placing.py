@@ -2,21 +2,23 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 
 @contextmanager
-def written_whole(file: Path) -> Iterator[IO[bytes]]:
+def written_whole(
+    file: Path, place: Callable[[str, Path], None] = os.replace
+) -> Iterator[IO[bytes]]:
     descriptor, draft = tempfile.mkstemp(".partial", f".{file.name}.", file.parent)
     try:
         with os.fdopen(descriptor, "wb") as stream:
             yield stream
             stream.flush()
             os.fsync(descriptor)
-        Path(draft).replace(file)
+        place(draft, file)
     finally:
         Path(draft).unlink(missing_ok=True)
 
