@@ -7,9 +7,11 @@ from django.urls import reverse
 
 from psychometrics.scores.wording import RANGE_NAMES
 from records.files import private_file
-from records.models import Examinee, Group, Member, Organisation, Record
+from records.models import Examinee, Member, Organisation, Record
 from reports.delivery.bundles.models import Bundle, LeftOut
 from reports.delivery.links.models import ReportLink
+from reports.game.models import FollowUp
+from reports.letterhead.models import Letterhead
 from reports.work.models import Errand
 from screening.models import Sitting
 
@@ -62,7 +64,7 @@ class Report(Record):
     override_range = models.CharField(max_length=10, choices=RANGE_NAMES, blank=True)
     overridden_range = models.CharField(max_length=10, choices=RANGE_NAMES, blank=True)
     override_reason = models.TextField(blank=True)
-    advice_edits = models.JSONField(default=list)  # of `advice_edits.Edit`
+    advice_edits = models.JSONField(default=list)  # of `contents.advice_edits.Edit`
     correction_reason = models.TextField(blank=True)
     content = models.JSONField(default=dict)  # the findings and advice, frozen at signing
     signed_by = models.ForeignKey(
@@ -159,42 +161,3 @@ class Edition(Record):
 
     def __str__(self) -> str:
         return self.get_audience_display()
-
-
-class Letterhead(Record):
-    """What heads an organisation's reports."""
-
-    address = models.TextField(blank=True, max_length=300)
-    contact = models.TextField(blank=True, max_length=300)
-    logo = models.TextField(blank=True, editable=False)  # a `data:` address, which a page inlines
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["organisation"], name="one_letterhead")]
-
-    def __str__(self) -> str:
-        return "Letterhead"
-
-
-class FollowUp(Record):
-    """What a school did about a child's game."""
-
-    class Step(models.TextChoices):
-        LETTER = "letter", "Letter printed"
-        REFERRAL = "referral", "Referred to the battery"
-
-    sitting = models.ForeignKey(Sitting, on_delete=models.CASCADE, related_name="follow_ups")
-    step = models.CharField(max_length=10, choices=Step)
-    # The follow-up rank that led to it. A rank belongs to a class, which changes.
-    rank = models.FloatField(null=True)
-    referred_to = models.ForeignKey(Group, on_delete=models.PROTECT, null=True, related_name="+")
-    member = models.ForeignKey(Member, on_delete=models.PROTECT, related_name="+")
-
-    class Meta:
-        verbose_name = "next step"  # as the audit log names it to administrators
-        ordering = ["created_at"]
-        constraints = [
-            models.UniqueConstraint(fields=["sitting", "step"], name="one_follow_up_a_step")
-        ]
-
-    def __str__(self) -> str:
-        return self.get_step_display()

@@ -3,15 +3,16 @@
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from records.consent.checks import allows
+from records.consent.checks import allows, consenting
 from records.consent.models import Purpose
 from records.errors import Refused
 from records.models import Member
 from reports.contents.change import earlier_sittings
 from reports.models import Audience, Report
-from reports.work.waiting import shared_with_office
+from reports.work.signing import report_rows
 from screening.ratings import blindness
 
 
@@ -33,6 +34,18 @@ def open_report(member: Member, pk: UUID) -> Report:
     earlier = earlier_sittings(report.sitting)  # whose scores the report may quote
     blindness.expose(member, report.sitting, *earlier)
     return report
+
+
+def open_draft(member: Member, pk: UUID) -> Report:
+    report = open_report(member, pk)
+    if not report.is_draft:
+        raise Refused("This report is signed. To change it, start a corrected version.")
+    return report
+
+
+def shared_with_office() -> QuerySet[Report]:
+    shared = report_rows().filter(state=Report.State.SIGNED, shared_at__isnull=False)
+    return shared.filter(consenting(Purpose.SHARING, "sitting__examinee")).order_by("-shared_at")
 
 
 def audiences_for(member: Member) -> list[Audience]:

@@ -76,11 +76,7 @@ def add(request: MemberRequest) -> HttpResponse:
     shown = FormPage(
         "Add a rule", "Add the rule", lead, f"Added. {NOW_IN_DRAFTS}", "rules", FORM_PAGE
     )
-    return shown.respond(
-        request,
-        form,
-        submit,
-    )
+    return shown.respond(request, form, submit)
 
 
 @page("rules.edit", form=True)

@@ -15,8 +15,8 @@ from reports.api.report_shapes import ReportShape, read_in_full
 from reports.contents.draft import Contents
 from reports.editing import services as editing
 from reports.editing.forms import ItemActionForm, ItemForm, OptionsForm, OverrideForm, SigningForm
-from reports.models import Audience, Language, Report
-from reports.reading import open_report
+from reports.models import Language, Report
+from reports.reading import open_draft, open_report
 from reports.services import TYPED
 
 
@@ -54,8 +54,7 @@ def comment_on_draft(request: MemberRequest, pk: UUID, body: Values) -> Report:
 )
 def choose_languages_and_paper(request: MemberRequest, pk: UUID, body: Values) -> Report:
     report = open_report(request.user, pk)
-    languages = {f"{audience}_language": report.language_for(audience) for audience in Audience}
-    values = cleaned(OptionsForm(initial=languages | {"paper": report.paper_size}), body)
+    values = cleaned(OptionsForm.of(report), body)
     editing.set_options(report, **values, by=request.user)
     return read_in_full(pk, request.user)
 
@@ -79,9 +78,7 @@ def remove_override(request: MemberRequest, pk: UUID) -> Report:
 @operation("POST reports/{id}/advice/", "reports.sign", takes=AdviceBody, gives=ReportShape)
 def write_advice(request: MemberRequest, pk: UUID, body: Values) -> Report:
     """Add an item or reword one, in the draft's languages."""
-    report = open_report(request.user, pk)
-    if not report.is_draft:
-        raise Refused("This report is signed. To change it, start a corrected version.")
+    report = open_draft(request.user, pk)
     contents = Contents(report)
     items = {each.rule: each for each in contents.advice(contents.languages[0])}
     if "item" in body and body["item"] not in items:

@@ -20,9 +20,8 @@ from reports import services
 from reports.api.report_shapes import ListedReportShape, ReportShape, read_in_full
 from reports.editions import pdf
 from reports.models import Audience, Report
-from reports.reading import audiences_for, open_report
+from reports.reading import audiences_for, open_report, shared_with_office
 from reports.work.signing import listed_drafts, ready_to_sign, report_rows
-from reports.work.waiting import shared_with_office
 from screening.ratings.blindness import blind_to
 
 ReportPage = page_shape(ListedReportShape)

@@ -7,12 +7,11 @@ from records.api.bodies import Body, Values, filled
 from records.api.operations import operation
 from records.api.shapes import RecordShape, Shape, text
 from records.audit import log as audit
-from records.errors import Refused
 from records.pages.access import MemberRequest
 from reports import services
 from reports.delivery.links import services as links
 from reports.delivery.links.forms import ShareForm
-from reports.models import Audience, Report, ReportLink
+from reports.models import Audience, ReportLink
 from reports.reading import open_report
 
 
@@ -51,8 +50,7 @@ def list_links(request: MemberRequest, pk: UUID) -> list[ReportLink]:
 def share_by_link(request: MemberRequest, pk: UUID, body: Values) -> links.Shared:
     """It replaces that recipient's last link to this edition."""
     report = open_report(request.user, pk)
-    if report.state != Report.State.SIGNED:
-        raise Refused("Only the current signed version can be shared.")
+    links.check_shareable(report)
     form = filled(ShareForm(report, None), body)
     return links.share_by_link(report, **form.details(), by=request.user)
 

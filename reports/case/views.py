@@ -18,6 +18,7 @@ from reports.case import panels
 from reports.case.steps import next_step
 from screening.models import Sitting
 from screening.ratings.blindness import is_blind_to
+from screening.sittings.models import AS_TAKEN
 
 
 @page("cases.read")
@@ -26,7 +27,9 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     audit.record(member, "case.read", examinee)
     consents, blind = statuses(examinee), is_blind_to(member, examinee)
     screening = next(each for each in consents if each.purpose == Purpose.SCREENING)
-    sittings = list(examinee.sittings.select_related("test", "sample").order_by("-created_at"))
+    sittings = list(
+        examinee.sittings.select_related("test", "sample").order_by(*AS_TAKEN).reverse()
+    )
     batteries = panels.batteries(member, sittings, consented=screening.allowed, blind=blind)
     invitations = panels.invitations(examinee)
     step = next_step(examinee, screening, batteries, invitations)

@@ -123,9 +123,15 @@ class Conclusion:
 
 def conclusion_of(sitting: Sitting) -> Conclusion:
     calibration = Calibration.in_use_for(sitting.test)
+    return conclusion_under(standing_of(calibration) if calibration else None, sitting)
+
+
+def conclusion_under(standing: Standing | None, sitting: Sitting) -> Conclusion:
+    """For many sittings of a test: its calibration's standing is slow to work out."""
+    calibration = standing.calibration if standing else None
     return Conclusion(
         sitting,
-        standing=standing_of(calibration) if calibration else None,
+        standing=standing,
         score=sitting.scores.filter(calibration=calibration).first() if calibration else None,
         verdict=verdict_on(sitting),
         resolution=sitting.resolutions.select_related("member").last(),

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from django.db.models import F
 from django.utils.formats import number_format
 
 from eyetracking.colour.presenting import colour_facts
@@ -16,10 +15,9 @@ from records.wording import language_spoken
 from reports.game.section import game_section
 from reports.language.words import named
 from screening.models import Sitting, TestVersion
+from screening.sittings.models import AS_TAKEN
 
 ADULT = 18
-# Left to themselves, SQLite puts a sitting without a date first and PostgreSQL last.
-AS_TAKEN = (F("taken_on").asc(nulls_first=True), "created_at")
 
 
 @dataclass(frozen=True)

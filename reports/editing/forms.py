@@ -11,7 +11,7 @@ from recommendations.engine.rules import LONGEST_TITLE
 from records.models import Organisation
 from reports.contents.advice_edits import Item, Words, kinds_allowed
 from reports.contents.draft import Contents
-from reports.models import Language
+from reports.models import Audience, Language, Report
 
 
 def _prose(label: str, longest: int, hint: str = "", *, required: bool = False) -> forms.CharField:
@@ -42,6 +42,11 @@ class OptionsForm(forms.Form):
         label="The family version", choices=Language, widget=forms.RadioSelect
     )
     paper = forms.ChoiceField(choices=Organisation.Paper, widget=forms.RadioSelect)
+
+    @classmethod
+    def of(cls, report: Report, data: Any = None) -> "OptionsForm":
+        languages = {f"{audience}_language": report.language_for(audience) for audience in Audience}
+        return cls(data, initial=languages | {"paper": report.paper_size})
 
 
 class OverrideForm(forms.Form):

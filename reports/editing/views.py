@@ -16,14 +16,12 @@ from reports.contents.draft import Contents
 from reports.editing import services
 from reports.editing.forms import ItemActionForm, ItemForm, OptionsForm, OverrideForm
 from reports.editions.document import result_context
-from reports.models import Audience, Report
-from reports.reading import open_report
+from reports.models import Report
+from reports.reading import open_draft, open_report
 
 
 def _draft(request: MemberRequest, pk: UUID) -> Report:
-    report = open_report(request.user, pk)
-    if not report.is_draft:
-        raise Refused("This report is signed. To change it, start a corrected version.")
+    report = open_draft(request.user, pk)
     audit.record(request.user, "report.read", report)
     return report
 
@@ -31,8 +29,7 @@ def _draft(request: MemberRequest, pk: UUID) -> Report:
 @page("cases.annotate", form=True)
 def options(request: MemberRequest, pk: UUID) -> HttpResponse:
     report = _draft(request, pk)
-    languages = {f"{audience}_language": report.language_for(audience) for audience in Audience}
-    form = OptionsForm(request.POST or None, initial=languages | {"paper": report.paper_size})
+    form = OptionsForm.of(report, request.POST or None)
     lead = "The Spanish is model-written. What people typed is printed as they typed it."
     return FormPage("Language and paper", "Save", lead, back=report).respond(
         request, form, lambda values: services.set_options(report, **values, by=request.user)

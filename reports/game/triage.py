@@ -16,6 +16,7 @@ from records.organisations.workplace import whole_organisation
 from reports.models import FollowUp
 from screening.models import Sitting, TestVersion
 from screening.ratings.blindness import veiled_from
+from screening.sittings.models import AS_TAKEN
 
 TOP_FIFTH = 80
 
@@ -88,9 +89,7 @@ def triage_of(group: Group) -> Triage:
     games = Sitting.objects.filter(
         consenting(Purpose.SCREENING), examinee__in=members, test__kind=TestVersion.Kind.GAME
     )
-    latest = {
-        each.examinee_id: each for each in games.select_related("test").order_by("created_at")
-    }
+    latest = {each.examinee_id: each for each in games.select_related("test").order_by(*AS_TAKEN)}
     sittings = list(latest.values())
     risks = risks_of(sittings)
     with whole_organisation():

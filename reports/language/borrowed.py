@@ -49,25 +49,3 @@ SENTENCES = (
     "over %(share)s",
     "%(number)s%%",
 )
-
-# Fixed phrases that stand inside other apps' functions. Those in their tables are not repeated.
-PHRASES = (
-    "The age is not known.",
-    "It is being scored.",
-    "It was played on another kind of device than the model's sample.",
-    "This recording has no score. Its samples are no longer stored.",
-    *("tracker", "kind of device", "Not compared"),
-    "too little schooling in the test's language",
-    "a hearing problem that was not corrected",
-    "a vision problem that was not corrected",
-    "it is not approved for clinical use",
-    "it agrees too little with recorded diagnoses",
-    "it was made from simulated people",
-    "it is not known to be made from real people",
-    "no diagnostician has approved all of the test's items",
-    *("correlation with the ratings", "reliability", "split-half reliability", "not measurable"),
-    *("rated as positive", "diagnosed as dyslexic", "people", "simulated people"),
-    *("experts' ratings", "simulated ratings", "ratings of unstated origin"),
-    *("The task ended early", "Too few passages were read and understood"),
-    *("Lexiscope battery", "Lexiscope game", "Chinese", "Another language"),
-)

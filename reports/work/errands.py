@@ -1,20 +1,17 @@
 """Keeping track of the signed reports that are still to be sent, or that events have overtaken."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 
-from psychometrics.models import Score
 from records.audit import log as audit
 from records.members.roles import require
 from records.models import Member
-from reports.contents.conclusion import Conclusion, conclusion_of
+from reports.contents.conclusion import Conclusion, conclusion_of, conclusion_under
 from reports.models import Report
 from reports.work.models import Errand
-from screening.ratings.services import verdict_on
 
 PERMISSION = {Errand.Kind.SEND: "reports.share", Errand.Kind.REVIEW: "reports.sign"}
 
@@ -31,18 +28,10 @@ def look_again(reports: QuerySet[Report]) -> None:
     """Ask for a review of those that are outdated, and no longer of the others. One test's only."""
     conclusion = None
     for report in reports.filter(state=Report.State.SIGNED).select_related("sitting__test"):
-        sitting = report.sitting
         if conclusion is None:
-            conclusion = conclusion_of(sitting)
-        else:  # the calibration's standing is slow to work out, and the same for all
-            in_use = conclusion.standing.calibration if conclusion.standing else None
-            conclusion = replace(
-                conclusion,
-                sitting=sitting,
-                score=Score.objects.filter(sitting=sitting, calibration=in_use).first(),
-                verdict=verdict_on(sitting),
-                resolution=sitting.resolutions.last(),
-            )
+            conclusion = conclusion_of(report.sitting)
+        else:
+            conclusion = conclusion_under(conclusion.standing, report.sitting)
         outcome = outcome_now(report, conclusion)
         report.errands.filter(kind=Errand.Kind.REVIEW).exclude(outcome=outcome).delete()
         if outcome:

@@ -11,7 +11,8 @@ from records.examinees.services import by_external_id, find_examinees
 from records.organisations.workplace import acting_as
 from records.pages.access import MemberRequest, View, action, go_back, page
 from records.pages.paging import page_of
-from reports.work import errands, waiting
+from reports.reading import shared_with_office
+from reports.work import errands
 from reports.work.filters import (
     DraftFilters,
     ExamineeFilters,
@@ -51,7 +52,7 @@ def signed(request: MemberRequest) -> HttpResponse:
 def shared(request: MemberRequest) -> HttpResponse:
     """There is no filter by group, since the clinic's groups are not the office's to know."""
     with acting_as(request.user, "reports.read"):  # as when one of them is opened
-        narrowed = ReportFilters(request.GET, waiting.shared_with_office(), request.user)
+        narrowed = ReportFilters(request.GET, shared_with_office(), request.user)
         return _listing(request, narrowed, report_line, title="Reports shared with the office")
 
 

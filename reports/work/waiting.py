@@ -22,7 +22,6 @@ from records.rights.finding import within_reach
 from records.rights.models import CopyPart, DataRequest
 from reports.models import Report
 from reports.work.models import Errand
-from reports.work.signing import report_rows
 from screening.models import Invitation, Rating, RatingRequest, Sample, Sitting
 from screening.ratings import queue
 from screening.ratings.blindness import veiled_from
@@ -191,11 +190,6 @@ def failed_jobs(member: Member) -> QuerySet[Job]:
         return failed
     subjects = set(failed.values_list("subject_id", flat=True)[:MOST_FAILED])
     return failed.filter(subject_id__in=subjects - out_of_reach(subjects))
-
-
-def shared_with_office() -> QuerySet[Report]:
-    shared = report_rows().filter(state=Report.State.SIGNED, shared_at__isnull=False)
-    return shared.filter(consenting(Purpose.SHARING, "sitting__examinee")).order_by("-shared_at")
 
 
 def _requests(member: Member) -> QuerySet[RatingRequest]:

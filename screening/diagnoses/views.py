@@ -19,7 +19,7 @@ class DiagnosisForm(forms.Form):
 
 @page("cases.judge", form=True)
 def record(request: MemberRequest, pk: UUID) -> HttpResponse:
-    examinee = get_object_or_404(Examinee, pk=pk)
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     return FormPage(
         f"Record a diagnosis for {examinee}",
         "Record diagnosis",

@@ -14,6 +14,7 @@ from records.audit import log as audit
 from records.consent.checks import lock_case, may_be_invited
 from records.consent.words import WORDS
 from records.errors import Refused
+from records.examinees.ages import months_after
 from records.jobs import queueing as jobs
 from records.jobs.running import Run
 from records.links import codes
@@ -27,7 +28,6 @@ from screening.versions.publishing import package_of
 SITTING_LINK = "sitting_link"
 LASTS = timedelta(days=14)
 OLDEST = 120
-DAYS_A_MONTH = 30.44
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def optional_forms(test: TestVersion) -> list[str]:
 
 def recent_sittings(organisation: Organisation, kind: str = "") -> QuerySet[Sitting]:
     """Sittings within the retest interval, of any playable test or of those of one kind."""
-    since = organisation.today() - timedelta(days=organisation.retest_months * DAYS_A_MONTH)
+    since = months_after(organisation.today(), -organisation.retest_months)
     recent = Sitting.objects.filter(taken_on__gt=since).exclude(test__content_file="")
     return recent.filter(test__kind=kind) if kind else recent
 

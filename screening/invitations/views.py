@@ -20,7 +20,7 @@ from screening.player.sittings import end_early, progress_of
 
 @page("sittings.run", form=True)
 def invite(request: MemberRequest, pk: UUID) -> HttpResponse:
-    examinee = get_object_or_404(Examinee, pk=pk)
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     return FormPage(
         f"Invite {examinee} to a sitting",
         "Make the invitation",

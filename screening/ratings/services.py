@@ -67,10 +67,7 @@ def rate(
     sitting: Sitting, values: Mapping[str, float], *, adjudicating: bool = False, by: Member
 ) -> Rating:
     """Give a rating, or correct one's own. `adjudicating` says that the others were on show."""
-    require(by, "ratings.give", sitting)
-    if not sitting.test.rated:
-        raise Refused("Only sittings of a battery are rated.")
-    require_consent(sitting.examinee, Purpose.SCREENING)
+    _hold_for_rating(sitting, by)
     if OVERALL not in values or any(
         name not in SCALES or not 0 <= value <= TOP for name, value in values.items()
     ):
@@ -97,12 +94,18 @@ def rate(
 @transaction.atomic
 def mark_unratable(sitting: Sitting, *, reason: str, by: Member) -> None:
     """Take the sitting out of the queue and of later samples. Rating it undoes this."""
-    require(by, "ratings.give", sitting)
-    require_consent(sitting.examinee, Purpose.SCREENING)
+    _hold_for_rating(sitting, by)
     sitting.unratable_reason = reason
     sitting.save(update_fields=["unratable_reason"])
     RatingRequest.objects.filter(sitting=sitting).delete()
     audit.record(by, "sitting.reviewed", sitting)
+
+
+def _hold_for_rating(sitting: Sitting, by: Member) -> None:
+    require(by, "ratings.give", sitting)
+    if not sitting.test.rated:
+        raise Refused("Only sittings of a battery are rated.")
+    require_consent(sitting.examinee, Purpose.SCREENING)
 
 
 def _requeue(sitting: Sitting, rater: Member) -> None:

@@ -56,6 +56,10 @@ class Sample(Record):
         return reverse("sample", args=[self.pk])
 
 
+# The order in which rows were imported says nothing of when they were taken.
+# Left to themselves, SQLite puts a sitting without a date first and PostgreSQL last.
+AS_TAKEN = (models.F("taken_on").asc(nulls_first=True), "created_at")
+
 # A little more than `Sitting.held_back`, which also asks for the test's language.
 MAYBE_HELD_BACK = models.Q(released_by__isnull=True) & (
     models.Q(hearing="uncorrected")

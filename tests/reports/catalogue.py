@@ -19,7 +19,7 @@ from psychometrics.engine.battery.scoring import UNINFORMATIVE
 from psychometrics.game import wording as game
 from psychometrics.models import MisfitResolution
 from psychometrics.scores.wording import OUTCOME_NAMES, RANGE_NAMES
-from reports.language.borrowed import PHRASES, SENTENCES
+from reports.language.borrowed import SENTENCES
 from screening.content.exercises import EXERCISES
 from screening.models import Sitting
 from screening.ratings.scales import SCALES
@@ -30,6 +30,27 @@ SOURCE = ROOT / "reports/locale/es/LC_MESSAGES/django.po"
 SHARED = ["psychometrics/risk.html", "psychometrics/trial_notice.html", "eyetracking/map.svg"]
 SHARED += ["components/outside_scores.html", "reports/game/section.html"]
 CALL = re.compile(r"""\b(?:n?gettext|_)\(u?('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")""")
+# Fixed phrases that stand inside other apps' functions. Those in their tables are not repeated.
+PHRASES = (
+    "The age is not known.",
+    "It is being scored.",
+    "It was played on another kind of device than the model's sample.",
+    "This recording has no score. Its samples are no longer stored.",
+    *("tracker", "kind of device", "Not compared"),
+    "too little schooling in the test's language",
+    "a hearing problem that was not corrected",
+    "a vision problem that was not corrected",
+    "it is not approved for clinical use",
+    "it agrees too little with recorded diagnoses",
+    "it was made from simulated people",
+    "it is not known to be made from real people",
+    "no diagnostician has approved all of the test's items",
+    *("correlation with the ratings", "reliability", "split-half reliability", "not measurable"),
+    *("rated as positive", "diagnosed as dyslexic", "people", "simulated people"),
+    *("experts' ratings", "simulated ratings", "ratings of unstated origin"),
+    *("The task ended early", "Too few passages were read and understood"),
+    *("Lexiscope battery", "Lexiscope game", "Chinese", "Another language"),
+)
 
 
 def marked():

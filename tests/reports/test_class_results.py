@@ -5,11 +5,13 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from records.errors import Refused
 from records.models import Group
 from reports.game.triage import triage_of
 from reports.models import FollowUp, Report
 from screening.models import Invitation, RatingRequest, Sitting
 from screening.player.sittings import end_early
+from screening.ratings.services import mark_unratable
 from tests.classes import HARD_NAMES, make_class, return_forms
 from tests.screening.invited import Invited
 from tests.visiting import Visitor, pages_of, url
@@ -121,3 +123,21 @@ def test_no_step_is_recorded_that_cannot_be_taken(clinic, games):
     group.examinees.filter(given_name="Ann").update(date_of_birth=date(2000, 1, 1))
     assert "age of consent: Ann." in staff.send("group_letters", group, sitting=ticked)
     assert not FollowUp.objects.exists()
+
+
+def test_a_game_that_was_taken_earlier_and_entered_later_is_not_the_latest(clinic, games):
+    group, (child,) = make_class(clinic, "Childa")
+    clinic.consent(child, {"screening": True})
+    recent, old = games.play(child, 0), games.play(child, 1)
+    for sitting, year in ((recent, 2024), (old, 2023)):
+        Sitting.objects.filter(pk=sitting.pk).update(taken_on=date(year, 5, 1))
+
+    assert triage_of(group).rows[0].sitting == recent
+    shown = Visitor(clinic.staff).get(url("case", child)).context["games"]
+    assert [each["sitting"] for each in shown] == [recent, old]
+
+
+def test_a_game_cannot_be_marked_unratable_as_no_rating_could_undo_it(clinic, games):
+    game = games.play(clinic.register(), 0)
+    with pytest.raises(Refused, match="Only sittings of a battery"):
+        mark_unratable(game, reason="Interrupted", by=clinic.diagnostician)

@@ -6,7 +6,7 @@ from django import forms
 from django.db.models import Q
 
 from recommendations.office.catalogue.models import Accommodation
-from recommendations.office.plans.finding import current_plans
+from recommendations.office.plans.finding import current_plans, standing_ratings
 from recommendations.office.plans.models import Grant, Plan
 from recommendations.office.students.models import Student
 from recommendations.office.students.referrals import referrals_in_force
@@ -70,8 +70,7 @@ class PlanForm(forms.Form):
         ranking = ranking_for(student.examinee) if student.is_ranked else None
         self.ranking = ranking
         self.ranked = {each.code: each for each in ranking.supports} if ranking else {}
-        rated = student.feedback.order_by("created_at")
-        self.feedback = dict(rated.values_list("accommodation", "rating"))
+        self.feedback = standing_ratings(student.feedback.all(), "accommodation")
         held = {g.accommodation.code: g for g in latest.grants.all()} if latest else {}
         if latest and latest.term == term:
             self.initial = {name: getattr(latest, name) for name in self.base_fields}
@@ -144,7 +143,7 @@ class PlanForm(forms.Form):
             self.advised.get(entry.code),
             entry.code in self.in_doubt,
             self.ranked.get(entry.support),
-            self.feedback.get(entry.pk),
+            self.feedback.get((entry.pk,)),
         )
 
     def decision(self) -> dict[str, Any]:

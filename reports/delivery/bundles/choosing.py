@@ -12,10 +12,10 @@ from records.consent.checks import consenting
 from records.consent.models import Purpose
 from records.consent.rounds.asking import roll_of
 from records.models import Examinee, Group, Guardianship, Member
-from reports.contents.other_evidence import AS_TAKEN
 from reports.models import LeftOut, Report
 from screening.models import Sitting, TestVersion
 from screening.ratings.blindness import veiled_from
+from screening.sittings.models import AS_TAKEN
 
 
 @dataclass(frozen=True)

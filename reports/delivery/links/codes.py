@@ -15,6 +15,7 @@ from reports.models import ReportLink
 
 DIGITS = 6
 TRIES_IN_A_ROW, WAIT_MINUTES, MOST_WRONG = 3, 5, 10
+_SALT = "reports.delivery.links.codes"  # every stored code rests on it, wherever this file is
 
 
 def set_code(link: ReportLink) -> str:
@@ -56,4 +57,4 @@ def _try(link: ReportLink, code: str) -> str:
 
 def _hashed(link: ReportLink, code: str) -> str:
     # A plain hash of so short a code could be reversed from a copy of the database.
-    return salted_hmac(__name__, f"{link.pk} {code}", algorithm="sha256").hexdigest()
+    return salted_hmac(_SALT, f"{link.pk} {code}", algorithm="sha256").hexdigest()

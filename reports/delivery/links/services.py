@@ -114,13 +114,17 @@ def send_report_link(run: Run) -> None:
         mail.send(run, link.sent_to, subject, "reports/delivery/link.txt", context)
 
 
+def check_shareable(report: Report) -> None:
+    if report.state != Report.State.SIGNED:
+        raise Refused("Only the current signed version can be shared.")
+
+
 def _mint(link: ReportLink) -> str:
     return links.mint(REPORT_LINK, link, lifetime=link.expires_at - timezone.now())
 
 
 def _check_report(report: Report, audience: str) -> None:
-    if report.state != Report.State.SIGNED:
-        raise Refused("Only the current signed version can be shared.")
+    check_shareable(report)
     if audience not in Audience.values:
         raise Refused("Choose the family or the professional version.", field="audience")
 

@@ -24,8 +24,7 @@ from reports.models import Report, ReportLink
 @page("reports.share", form=True)
 def share(request: MemberRequest, pk: UUID) -> HttpResponse:
     report = get_object_or_404(Report.objects.select_related("sitting__examinee"), pk=pk)
-    if report.state != Report.State.SIGNED:
-        raise Refused("Only the current signed version can be shared.")
+    services.check_shareable(report)
     form = ShareForm(report, request.POST or None)
     if not form.fields["to"].choices:  # type: ignore[attr-defined]
         raise Refused("There is nobody to send it to. Add a guardian, or take consent to sharing.")

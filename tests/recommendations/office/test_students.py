@@ -115,3 +115,9 @@ def test_merging_two_students_loses_nothing_and_shows_the_clinic_nothing(clinic,
     (letter,) = sending.live_letters().filter(state="current")
     assert (letter.instructor.email, "slides" in str(letter.lines)) == ("bio@uni.example", True)
     assert all("Your support" in Visitor().read("own_page", token) for token in tokens)
+
+
+def test_the_clinic_can_neither_invite_nor_diagnose_someone_known_only_to_the_office(clinic, desk):
+    examinee = desk.student().examinee
+    for member, name in ((clinic.staff, "invite"), (clinic.diagnostician, "diagnosis")):
+        assert Visitor(member).get(url(name, examinee)).status_code == 404

@@ -10,7 +10,7 @@ from typing import TypeVar
 import pytest
 
 from screening.content import Choice, Typed, built_in_folders, load
-from screening.content.duration import minutes, sample_minutes
+from tests.screening.content.duration import minutes, sample_minutes
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from screening.content import faults, load, mp3
-from screening.content.duration import minutes
 from screening.content.pictures import picture_fault
+from tests.screening.content.duration import minutes
 from tests.screening.content.miniature import FRAME, SVG, edit, write_miniature
 
 

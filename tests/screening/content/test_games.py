@@ -6,8 +6,9 @@ import shutil
 import msgspec
 import pytest
 
-from screening.content import Item, Round, built_in_folders, duration, faults, load
+from screening.content import Item, Round, built_in_folders, faults, load
 from screening.content.exercises import EXERCISES, Counts
+from tests.screening.content.duration import minutes
 from tests.screening.content.miniature import edit
 
 FOLDERS = [folder for folder in built_in_folders() if folder.name.startswith("game-")]
@@ -50,7 +51,7 @@ def test_the_forms_are_the_papers_and_the_full_one_never_goes_by_age(folder):
 @each_game
 def test_it_takes_about_a_quarter_of_an_hour_and_nobody_runs_out(folder):
     game = GAMES[folder]
-    assert 13 < duration.minutes(game, folder, "12-17") < 19
+    assert 13 < minutes(game, folder, "12-17") < 19
     for number, hits in MOST_PUBLISHED_HITS.items():
         assert len(game.sections[number - 1].items) >= 1.5 * hits
 
