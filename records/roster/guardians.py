@@ -1,7 +1,7 @@
 """The guardians that a roster adds or changes. Siblings share one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from uuid import UUID
 
 from records.bulk import maker
@@ -40,13 +40,18 @@ class Families:
         for guardian in shared.values():
             self._index(guardian)
 
-    def enter(self, examinee: Examinee, contact: Contact) -> list[str]:
-        """Give the examinee this guardian, and say what changes."""
-        tie, changes = self._own(self._ties[examinee.pk], contact), []
+    def enter(self, examinee: Examinee, contact: Contact, named: Collection[str]) -> list[str]:
+        """Give the examinee this guardian, and say what changes.
+
+        `named` has the names of all the guardians whom the roster gives them.
+        """
+        ties = self._ties[examinee.pk]
+        possible = [t for t in ties if t.barred or not _is_another(t.guardian, contact, named)]
+        tie, changes = self._own(possible, contact), []
         if tie is None:
             tie = self._tie(examinee_id=examinee.pk, relationship=contact.relationship)
-            tie.guardian = self._a_siblings(contact) or self._new(contact)
-            self._ties[examinee.pk].append(tie)
+            tie.guardian = self._a_siblings(contact, named) or self._new(contact)
+            ties.append(tie)
             self.tied.append(tie)
             changes.append(f"New guardian: {', '.join(filter(None, contact[:3]))}")
         guardian, settled = tie.guardian, self._settled[tie.guardian_id]
@@ -65,6 +70,8 @@ class Families:
 
     def _own(self, ties: list[Guardianship], contact: Contact) -> Guardianship | None:
         """Neither another spelling nor another address brings back a guardian who is barred."""
+        if len(ties) > 1:
+            ties.sort(key=lambda tie: (not tie.barred, name_gap(tie.guardian.name, contact.name)))
         for tie in ties:
             at_address = contact.email and tie.guardian.email == contact.email
             if _is(tie.guardian, contact) or (tie.barred and at_address):
@@ -72,8 +79,8 @@ class Families:
         for tie in ties:
             guardian = tie.guardian
             if guardian.name and contact.name:
-                slip = SLIP if not (guardian.email or contact.email) else 0
-                if name_gap(guardian.name, contact.name) <= slip:
+                slip = not (guardian.email or contact.email) and _named_alike(guardian, contact)
+                if slip or not name_gap(guardian.name, contact.name):
                     return tie
             elif not guardian.name and self._readdressed(guardian, contact.email):
                 return tie
@@ -86,9 +93,10 @@ class Families:
         replaced = (address in each and guardian.email not in each for each in lists)
         return bool(address and lists) and all(replaced)
 
-    def _a_siblings(self, contact: Contact) -> Guardian | None:
+    def _a_siblings(self, contact: Contact, named: Collection[str]) -> Guardian | None:
         near = (*self._reached.get(contact.email, ()), *self._reached.get(contact.phone, ()))
-        return next((guardian for guardian in near if _is(guardian, contact)), None)
+        same = (g for g in near if _is(g, contact) and not _is_another(g, contact, named))
+        return min(same, key=lambda guardian: name_gap(guardian.name, contact.name), default=None)
 
     def _new(self, contact: Contact) -> Guardian:
         details = {field: getattr(contact, field) for field in LABELS}
@@ -107,8 +115,16 @@ def _is(guardian: Guardian, contact: Contact) -> bool:
         reached = guardian.email == contact.email
     else:
         reached = bool(contact.phone) and guardian.phone == contact.phone
-    if not reached:
-        return False
-    # Two parents can share an address and a family name.
+    return reached and _named_alike(guardian, contact)
+
+
+def _is_another(guardian: Guardian, contact: Contact, named: Collection[str]) -> bool:
+    """The roster names both for one child, so they are two however alike: Mr and Mrs Lane."""
+    differs = name_gap(guardian.name, contact.name) > 0
+    return differs and any(not name_gap(guardian.name, name) for name in named)
+
+
+def _named_alike(guardian: Guardian, contact: Contact) -> bool:
+    """Two parents can share a family name, which may be most of each one's letters."""
     first_words = (" ".join(words_of(name)[:1]) for name in (guardian.name, contact.name))
     return name_gap(guardian.name, contact.name) <= SLIP and name_gap(*first_words) <= SLIP

@@ -63,7 +63,7 @@ class Plan:
     @property
     def digest(self) -> str:
         """It differs if the import would no longer do what the preview showed."""
-        new = [each.line.row for each in self.new]
+        new = [(each.line.row, *each.line.who, each.changes) for each in self.new]
         changed = [(each.line.row, each.examinee.pk, each.changes) for each in self.changed]
         return hashlib.sha256(repr((new, changed)).encode()).hexdigest()
 
@@ -96,11 +96,12 @@ def plan_import(file: RosterFile, organisation: Organisation, group: Group | Non
             seen.add(examinee.pk)
         if changes and entry:
             plan.edited[examinee.pk] = examinee
+        named = {contact.name for each in person.lines for contact in each.guardians} - {""}
         for each in person.lines:
             for name in (*each.groups, *([group.name] if group else [])):
                 changes += _join(plan, examinee, name, groups, joined[examinee.pk])
             for contact in each.guardians:
-                changes += plan.families.enter(examinee, contact)
+                changes += plan.families.enter(examinee, contact, named)
         if changes:
             (plan.changed if entry else plan.new).append(Outcome(line, examinee, changes))
         else:

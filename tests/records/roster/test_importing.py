@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from records.models import Examinee, Group, Guardian, Guardianship, Job, Membership, Roster
-from records.roster.services import confirm_roster, preview_roster
+from records.roster.services import confirm_roster, preview_roster, state_date_order
 from tests.classes import import_roster, upload
 from tests.visiting import Visitor, run_jobs, text_of, url
 
@@ -113,6 +113,40 @@ def test_a_guardians_address_is_corrected_and_a_bar_is_not_lifted(clinic):
     import_roster(clinic, ZOE)
     Guardianship.objects.filter(examinee__given_name="Zoë").update(barred=True)
     assert import_roster(clinic, ZOE.replace("Sam Lane", "Mr Lane")).unchanged == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Tom Richardson,", "Ann Richardson,"),
+        ("John Lane,", "Joan Lane,"),
+        ("Mr Lane,us@home.example", "Mrs Lane,us@home.example"),
+    ],
+)
+def test_two_parents_with_like_names_stay_two(clinic, one, other):
+    header, bo, al = "Name,DOB,Parent,Parent email", "Bo Li,2015-01-20,", "Al Li,2017-01-20,"
+    import_roster(clinic, bo + one, bo + other, header=header)
+    assert import_roster(clinic, bo + other, header=header).unchanged == 1
+    import_roster(clinic, al + other, header=header)
+    ties = Guardianship.objects.values_list("examinee__given_name", "guardian__name")
+    first, second = (each.partition(",")[0] for each in (one, other))
+    assert set(ties) == {("Bo", first), ("Bo", second), ("Al", second)}
+
+
+def test_a_guardians_name_is_corrected_but_not_turned_into_the_other_parents(clinic):
+    for name in ("Tom Richardsen", "Tom Richardson", "Ann Richardson"):
+        import_roster(clinic, f"Bo Li,2015-01-20,{name}", header="Name,DOB,Parent")
+    assert sorted(map(str, Guardian.objects.all())) == ["Ann Richardson", "Tom Richardson"]
+
+
+def test_a_preview_from_before_the_order_of_dates_was_changed_imports_nothing(clinic):
+    roster = upload(clinic, "Bo Li,03/04/2015,4B", header=NO_IDS)
+    state_date_order(roster, "day-first", by=clinic.staff)
+    seen = preview_roster(roster, by=clinic.staff).digest
+    state_date_order(roster, "month-first", by=clinic.staff)
+    confirm_roster(roster, seen=seen, by=clinic.staff)
+    run_jobs()
+    assert names() == []
 
 
 def test_nothing_is_imported_that_the_preview_did_not_show(clinic):
