@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db.models import Count
 
-from records.examinees.likeness import OTHER, SLIP, Identity
+from records.examinees.likeness import OTHER, SLIP, Identity, words_of
 from records.models import DistinctPair, Examinee
 
 NEIGHBOURS = 4  # bounds the work if a great many share a key
@@ -31,7 +31,26 @@ def _pairs() -> Iterator[tuple[UUID, UUID]]:
             people = [(pk, Identity(*who)) for _, pk, *who in alike]
             for place, (pk, who) in enumerate(people, start=1):
                 for other, its in people[place : place + NEIGHBOURS]:
-                    limit = OTHER if who.name_key == its.name_key else SLIP
-                    if frozenset((pk, other)) not in seen and who.gap(its) <= limit:
+                    if frozenset((pk, other)) not in seen and _alike(who, its):
                         seen.add(frozenset((pk, other)))
                         yield pk, other
+
+
+def _alike(one: Identity, other: Identity) -> bool:
+    limit = OTHER if one.name_key == other.name_key else SLIP
+    return one.gap(other) <= limit or _a_letter_apart(one, other)
+
+
+def _a_letter_apart(one: Identity, other: Identity) -> bool:
+    """Amy and Ami, whom `gap` keeps apart because a roster corrects a slip without asking.
+
+    Twins' names often differ in the first letter, or in one of two characters. Those are left.
+    """
+    names = (
+        (" ".join(words_of(a)), " ".join(words_of(b)))
+        for a, b in zip(one[:2], other[:2], strict=True)
+    )
+    match [(a, b) for a, b in names if a != b]:
+        case [(a, b)] if len(a) == len(b) == 3 and a[0] == b[0]:
+            return one.date_of_birth == other.date_of_birth and (a[1] == b[1] or a[2] == b[2])
+    return False

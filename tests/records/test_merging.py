@@ -158,6 +158,14 @@ def test_likely_duplicates_are_found_until_they_are_told_apart(clinic):
         "Bo": ("Bo", "Li", date(2016, 5, 6)),
         "swapped": ("Li", "Bo", date(2016, 6, 5)),
         "namesake": ("Bo", "Li", date(2012, 1, 20)),
+        "Amy": ("Amy", "Lee", date(2014, 7, 8)),
+        "Ami": ("Ami", "Lee", date(2014, 7, 8)),
+        "Ann": ("Ann", "Lee", date(2014, 7, 8)),
+        "Lea": ("Ann", "Lea", date(2014, 7, 8)),
+        "Mia": ("Mia", "Cruz", date(2013, 9, 1)),
+        "rhyming twin": ("Lia", "Cruz", date(2013, 9, 1)),
+        "明": ("小明", "李", date(2013, 2, 3)),
+        "亮": ("小亮", "李", date(2013, 2, 3)),
     }
     for key, (given, family, born) in people.items():
         details = {"given_name": given, "family_name": family, "date_of_birth": born}
@@ -166,9 +174,10 @@ def test_likely_duplicates_are_found_until_they_are_told_apart(clinic):
     def found():
         return {(one.external_id, other.external_id) for one, other in likely_duplicates(50)}
 
-    assert found() == {("Zoë", "slip"), ("Bo", "swapped")}
+    slips = {("Zoë", "slip"), ("Amy", "Ami"), ("Ann", "Lea")}
+    assert found() == slips | {("Bo", "swapped")}
     mark_distinct(*reversed(likely_duplicates(1)[0]), by=clinic.staff)
-    assert found() == {("Zoë", "slip")}
+    assert found() == slips
     bo = Examinee.objects.get(external_id="Bo")
     page = Visitor(clinic.staff).send("duplicates", one=bo.reference, other="namesake")
     assert "6 May 2016 20 January 2012" in page
