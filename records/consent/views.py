@@ -18,7 +18,7 @@ from records.wording import IN_ENGLISH, first_worded
 
 @page("consent.take", form=True)
 def take(request: MemberRequest, pk: UUID) -> HttpResponse:
-    examinee = get_object_or_404(Examinee, pk=pk)
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     if examinee.date_of_birth is None:
         messages.info(request, "Add the date of birth first: it decides who can consent.")
         return redirect("examinee_edit", pk)
@@ -48,7 +48,7 @@ def take(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @page("consent.withdraw", form=True)
 def withdraw(request: MemberRequest, pk: UUID) -> HttpResponse:
-    examinee = get_object_or_404(Examinee, pk=pk)
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     return FormPage(
         f"Withdraw consent for {examinee}",
         "Withdraw consent",
@@ -65,7 +65,7 @@ def withdraw(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @page("cases.read")
 def history(request: MemberRequest, pk: UUID) -> HttpResponse:
-    examinee = get_object_or_404(Examinee, pk=pk)
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     audit.record(request.user, "consent.read", examinee)
     consents = examinee.consents.select_related("text", "recorded_by").order_by("-created_at")
     return render(request, "records/consents.html", {"examinee": examinee, "consents": consents})

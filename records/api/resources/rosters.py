@@ -86,7 +86,7 @@ def read_roster(request: MemberRequest, pk: UUID) -> Values:
 
 @operation("DELETE rosters/{id}/", "cases.register")
 def discard_roster(request: MemberRequest, pk: UUID) -> None:
-    services.discard_roster(get_object_or_404(Roster, pk=pk), by=request.user)
+    services.discard_roster(_roster_at(pk), by=request.user)
 
 
 @operation(
@@ -94,13 +94,17 @@ def discard_roster(request: MemberRequest, pk: UUID) -> None:
 )
 def confirm_roster(request: MemberRequest, pk: UUID, body: Values) -> Values:
     """Its job imports what the preview showed, or fails if that no longer holds."""
-    services.confirm_roster(get_object_or_404(Roster, pk=pk), **body, by=request.user)
+    services.confirm_roster(_roster_at(pk), **body, by=request.user)
     return _as_it_stands(pk, request.user)
+
+
+def _roster_at(pk: UUID) -> Roster:
+    return get_object_or_404(Roster, pk=pk, of_scores=False)
 
 
 def _as_it_stands(pk: UUID, member: Member) -> Values:
     # The job is read first, so that one which ends in between leaves an outcome to show.
-    job, roster = jobs.unfinished(services.import_roster, pk), get_object_or_404(Roster, pk=pk)
+    job, roster = jobs.unfinished(services.import_roster, pk), _roster_at(pk)
     shown: Values = {"id": pk, "faults": [], "preview": None, "job": job, "outcome": roster.outcome}
     if not (roster.file or roster.outcome):
         shown["faults"] = ["It was discarded, or not imported within a day."]

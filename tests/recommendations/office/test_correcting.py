@@ -5,6 +5,7 @@ from recommendations.office.students.correcting import merge_students
 from records.consent.checks import allows
 from records.consent.models import Purpose
 from records.examinees.services import find_examinees
+from records.groups.services import create_group
 from records.models import Examinee, FormerRecord
 from records.rights.contents import uses_of
 from records.roster.services import preview_roster
@@ -66,10 +67,14 @@ def test_joining_the_clinics_record_keeps_the_history_and_shows_no_sign(clinic, 
     assert len(preview_roster(roster, by=clinic.staff).new) == 1
 
 
-def test_clinic_staff_cannot_compare_the_offices_own_students(clinic, desk):
+def test_clinic_staff_cannot_compare_or_open_the_offices_own_students(clinic, desk):
     hidden, known = desk.student().examinee, clinic.register(purposes=())
     staff = Visitor(clinic.staff)
     assert "Nobody has this id" in staff.send(
         "duplicates", one=hidden.reference, other=known.reference
     )
     assert staff.get(url("merge", known, hidden)).status_code == 404
+    for name in ("consent_take", "consent_withdraw", "consent_history"):
+        assert staff.get(url(name, hidden)).status_code == 404
+    group = create_group("4B", by=clinic.staff)
+    assert staff.post(url("group_remove", group, hidden)).status_code == 404
