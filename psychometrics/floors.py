@@ -26,10 +26,9 @@ def at_least(name: str, value: float | None, floor: float) -> Check:
     )
 
 
-def sample_floors(
-    sample: Mapping[str, Any], age_groups: Mapping[str, int], judged: str, positive: str
-) -> list[Check]:
+def sample_floors(sample: Mapping[str, Any], judged: str, positive: str) -> list[Check]:
     """`sample` counts those `used`, `positive` and `negative`; the last two arguments name them."""
+    age_groups = sample["age_groups"]
     few = f"fewer than {FEWEST_IN_A_GROUP} people"
     return [
         Check(

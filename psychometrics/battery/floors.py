@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from psychometrics.engine.battery.ages import GROUPS
 from psychometrics.floors import at_least, sample_floors
 from psychometrics.methods import Check
 
@@ -15,7 +14,7 @@ def floors(summary: dict[str, Any]) -> list[Check]:
     return [
         at_least("Correlation with the ratings", held_out["r"], LOWEST_R),
         at_least(*reliability_of(held_out), LOWEST_RELIABILITY),
-        *sample_floors(sample, _spanned(sample["age_groups"]), "rated", "rated as positive"),
+        *sample_floors(sample, "rated", "rated as positive"),
     ]
 
 
@@ -24,10 +23,3 @@ def reliability_of(held_out: dict[str, Any]) -> tuple[str, float | None]:
     if held_out["error_includes_raters"]:
         return "Split-half reliability", held_out["split_half"]
     return "Reliability", held_out["reliability"]
-
-
-def _spanned(counts: dict[str, int]) -> dict[str, int]:
-    """The age groups from the youngest that has anyone to the oldest. All of them get scores."""
-    present = [place for place, name in enumerate(GROUPS) if counts.get(name)]
-    names = GROUPS[present[0] : present[-1] + 1] if present else ()
-    return {name: counts.get(name, 0) for name in names}

@@ -17,5 +17,5 @@ def floors(summary: dict[str, Any]) -> list[Check]:
     sample = summary["sample"]
     return [
         at_least("AUC", summary["held_out"]["auc"], LOWEST_AUC),
-        *sample_floors(sample, sample["age_groups"], "assessed", "diagnosed as dyslexic"),
+        *sample_floors(sample, "assessed", "diagnosed as dyslexic"),
     ]

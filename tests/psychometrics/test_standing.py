@@ -15,7 +15,7 @@ AT_THE_FLOORS = {
     "used": 150,
     "positive": 30,
     "negative": 30,
-    "age_groups": {"7-9": 30, "10-15": 120, "16 up": 0},
+    "age_groups": {"7-9": 30, "10-15": 120},
 }
 
 
@@ -30,6 +30,7 @@ AT_THE_FLOORS = {
         {"positive": 29},
         {"negative": 29},
         {"age_groups": {"7-9": 29, "10-15": 121}},
+        {"age_groups": {"7-9": 30, "10-15": 120, "16 up": 0}},
     ],
     ids=str,
 )

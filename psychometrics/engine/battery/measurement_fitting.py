@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
-from psychometrics.engine.battery.ages import AgeCurve, fit_age_curve
+from psychometrics.engine.battery.age_curve import AgeCurve, fit_age_curve
 from psychometrics.engine.battery.bank_fitting import BankFit, improve_bank, start_bank
 from psychometrics.engine.battery.item_fit import SetAside, misfitting_items, unusable_columns
 from psychometrics.engine.battery.layout import Sheet, plan_layout

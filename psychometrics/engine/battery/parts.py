@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from psychometrics.engine.battery.ages import AgeCurve
+from psychometrics.engine.battery.age_curve import AgeCurve
 from psychometrics.engine.battery.bank import Bank
 from psychometrics.engine.battery.coordinates import HIGHEST_RANK, Axes
 from psychometrics.engine.battery.layout import KINDS, MOST_STRANDS, Layout

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.ages import AgeCurve
+from psychometrics.engine.battery.age_curve import AgeCurve
 from psychometrics.engine.battery.bank import Bank, Readings
 from psychometrics.engine.battery.layout import Sheet
 from psychometrics.engine.battery.population import Population

@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from psychometrics.engine.ages import Span, covered_ages
 from psychometrics.engine.arrays import Flags, Floats, Integers
 from psychometrics.engine.battery.item_fit import unusable_columns
 from psychometrics.engine.battery.layout import cells_of
@@ -63,12 +64,14 @@ class Panel:
 class Sample:
     """People with enough answers, sorted by id, and their columns sorted by name.
 
-    `rows` says where each of them is in the table that was given.
+    `rows` says where each of them is in the table that was given. `ages` is the span that the
+    rated people cover: the others help to place items, but show nothing of how an age is rated.
     """
 
     responses: Responses
     rows: Integers
     panel: Panel
+    ages: Span
     fewest_answers: int
     warnings: tuple[str, ...]
 
@@ -88,7 +91,9 @@ def prepare_sample(responses: Responses, ratings: Ratings, dropped: Sequence[str
     _require_ratings(panel, "have both an overall rating and enough answers")
     _require_connection(usable.columns, ~np.isnan(cells_of(usable))[enough])
     panel, warnings = _drop_thin_scales(panel)
-    return Sample(ordered.take(enough), rows[enough], panel, fewest, warnings)
+    kept = ordered.take(enough)
+    ages = covered_ages(kept.ages[~np.isnan(panel.means()[:, 0])])
+    return Sample(kept, rows[enough], panel, ages, fewest, warnings)
 
 
 def in_order(responses: Responses) -> tuple[Responses, Integers]:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from psychometrics.engine.ages import is_covered
 from psychometrics.engine.arrays import Flags, Floats, Integers
-from psychometrics.engine.battery.ages import is_covered
 from psychometrics.engine.battery.coordinates import remove_age
 from psychometrics.engine.battery.link import Predictors
 from psychometrics.engine.battery.model import BatteryModel

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
-from psychometrics.engine.battery.ages import covered_ages
 from psychometrics.engine.battery.bank import logistic
 from psychometrics.engine.battery.coordinates import fit_axes, remove_age
 from psychometrics.engine.battery.link import TOP, Link, Predictors, steepening
@@ -59,7 +58,7 @@ def train(sample: Sample, rows: Flags, settings: Settings) -> Trained:
     model = BatteryModel(
         scales=panel.scales,
         cuts=tuple(settings.cuts),
-        ages=covered_ages(sample.responses.ages),
+        ages=sample.ages,
         fewest_answers=sample.fewest_answers,
         measurement=measurement,
         limits=fit.limits,

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from psychometrics.engine import metrics
+from psychometrics.engine.ages import AGE_STARTS, age_groups, group_names
 from psychometrics.engine.arrays import Flags, Floats
 from psychometrics.engine.classifier.evidence import (
     Accuracy,
@@ -22,7 +23,6 @@ from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.figures import FEWEST_REPORTED, figure, interval, rounded
 
 FEWEST_OF_EACH = 10
-AGE_STARTS = (7, 10, 16)
 MOST_CUTS = 80
 MOST_BANDS = 10
 FEWEST_IN_A_BAND = 20
@@ -62,7 +62,7 @@ def judge(
     """Each of `groups` names every person's group, or "" if unknown. An unknown age is NaN."""
     require_both_classes(positive)
     threshold = choose_threshold(probabilities, positive, settings.sensitivity)
-    by_age = {} if ages is None else age_groups(ages, age_starts)
+    by_age = {} if ages is None else _by_age(ages, age_starts)
     divisions = {"age": by_age} | {key: _members(names) for key, names in (groups or {}).items()}
     within = {
         division: {
@@ -112,11 +112,9 @@ def accuracy_of(probabilities: Floats, positive: Flags, threshold: float) -> Acc
     )
 
 
-def age_groups(ages: Floats, starts: Sequence[int] = AGE_STARTS) -> dict[str, Flags]:
+def _by_age(ages: Floats, starts: Sequence[int]) -> dict[str, Flags]:
     """Who is in each group, from the youngest group that has anyone to the oldest."""
-    between = (f"{first}-{after - 1}" for first, after in pairwise(starts))
-    names = [f"under {starts[0]}", *between, f"{starts[-1]} up"]
-    places = np.where(np.isnan(ages), -1, np.searchsorted(starts, ages, side="right"))
+    names, places = group_names(starts), age_groups(ages, starts)
     known = places[places >= 0]
     spanned = range(known.min(), known.max() + 1) if known.size else ()
     return {names[place]: places == place for place in spanned}

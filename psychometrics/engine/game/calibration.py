@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 
 from psychometrics.engine import metrics
+from psychometrics.engine.ages import covered_ages
 from psychometrics.engine.arrays import Flags, Floats
-from psychometrics.engine.battery.ages import covered_ages
 from psychometrics.engine.classifier import Settings, fit_scaling, judge, require_both_classes
 from psychometrics.engine.classifier.judging import accuracy_of
 from psychometrics.engine.classifier.probabilities import choose_threshold

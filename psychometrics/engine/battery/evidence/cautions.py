@@ -26,12 +26,9 @@ def _about_the_sample(evidence: Evidence, model: BatteryModel) -> Iterator[str]:
             f"{sample['positive']} people were rated positive and {sample['negative']} were not. "
             f"Sensitivity and specificity need at least {SMALL_CLASS} of each."
         )
-    counts = sample["age_groups"]
-    present = [place for place, count in enumerate(counts.values()) if count]
-    spanned = list(counts)[present[0] : present[-1] + 1] if present else []
-    for name in spanned:
-        if counts[name] < SMALL_CLASS:
-            yield f"People aged {name} will be scored, but the sample has {counts[name]} of them."
+    for name, count in sample["age_groups"].items():
+        if count < SMALL_CLASS:
+            yield f"People aged {name} will be scored, but the sample has {count} of them."
     if model.measurement.curve.knots.size == 0 and sample["unknown_age"]:
         yield "Too few ages are known to allow for age. Younger people may score as more at risk."
     if evidence["held_out"]["error_includes_raters"]:

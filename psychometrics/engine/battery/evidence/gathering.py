@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from psychometrics.engine.ages import GROUPS, age_groups, count_covered
 from psychometrics.engine.agreement import Agreement, rater_agreement
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.ages import GROUPS, age_groups, is_covered
 from psychometrics.engine.battery.coordinates import remove_age, standardise
 from psychometrics.engine.battery.dimensionality import search_dimensionality
 from psychometrics.engine.battery.evidence import accuracy
@@ -93,8 +93,6 @@ def _counts(sample: Sample, trained: Trained, agreement: Agreement, people: int)
     ratings, ages = sample.panel.means()[:, 0], sample.responses.ages
     used = ~np.isnan(ratings) & trained.fit.fitting
     positive = int((ratings[used] >= positive_cut(trained.model.cuts)).sum())
-    covered = age_groups(np.array([a for a in ages[used] if is_covered(a, trained.model.ages)]))
-    by_age = {name: int((covered == at).sum()) for at, name in enumerate(GROUPS)}
     return {
         "people": people,
         "rated": int((~np.isnan(ratings)).sum()),
@@ -105,7 +103,7 @@ def _counts(sample: Sample, trained: Trained, agreement: Agreement, people: int)
         "used": int(used.sum()),
         "positive": positive,
         "negative": int(used.sum()) - positive,
-        "age_groups": {name: n for name, n in by_age.items() if n or name != GROUPS[0]},
+        "age_groups": count_covered(ages[used], trained.model.ages),
         "set_aside_people": people - int(trained.fit.fitting.sum()),
         "unknown_age": int(np.isnan(ages).sum()),
     }

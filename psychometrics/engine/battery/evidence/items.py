@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from psychometrics.engine.ages import GROUPS, age_groups
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.ages import GROUPS, age_groups
 from psychometrics.engine.battery.evidence.schema import Drift, Item
 from psychometrics.engine.battery.layout import MARKS
 from psychometrics.engine.battery.measurement_fitting import MeasurementFit

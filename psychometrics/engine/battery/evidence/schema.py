@@ -13,7 +13,7 @@ from psychometrics.engine.figures import Interval
 class SampleCounts(TypedDict):
     """`used` people are rated and fit; `positive`, `negative` and `age_groups` count those.
 
-    `age_groups` leaves out anyone whose age is unknown or outside the model's scope.
+    `age_groups` has each group that the model scores, and only people whose age it covers.
     `set_aside_people` misfit or gave too few answers. `items` and `columns` are those banked.
     """
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from demo.simulators.battery import simulate
+from psychometrics.engine.ages import count_covered, covered_ages
 from psychometrics.engine.battery import Ratings, Responses, Settings, calibrate, score
-from psychometrics.engine.battery.ages import covered_ages
 from psychometrics.engine.errors import CannotCalibrate
 from tests.psychometrics.engine.battery import samples
 
@@ -114,6 +114,21 @@ def test_unrated_people_and_empty_rows_keep_their_place():
     assert np.isfinite(result.held_out.measures[-20:, 0]).sum() >= 15
     assert result.evidence["sample"]["rated"] == len(set(ratings.persons)) - 1
     assert (steps[0], steps[-1], sorted(steps)) == (0, 1, steps)
+
+
+def test_ages_that_nobody_rated_are_not_scored():
+    children = np.array(RESPONSES.persons)[RESPONSES.ages < 10]
+    ratings = lines(RATINGS, np.isin(RATINGS.persons, children))
+    result = samples.calibrated(RESPONSES, ratings)
+    assert result.model.ages == (7, 9)
+    assert list(result.evidence["sample"]["age_groups"]) == ["7-9"]
+    assert np.isnan(score(result.model, RESPONSES).measures[RESPONSES.ages >= 10]).all()
+
+
+def test_every_age_group_that_is_scored_is_counted_even_if_empty():
+    ages = np.array([6.5, 7, 9.9, 17, np.nan])
+    assert count_covered(ages, (7, 15)) == {"7-9": 2, "10-15": 0}
+    assert count_covered(ages, (0, None)) == {"under 7": 1, "7-9": 2, "10-15": 0, "16 up": 1}
 
 
 def test_a_subscale_that_nobody_rated_is_left_out():

@@ -1,22 +1,16 @@
-"""Age as an anchored dimension: a smooth curve in log age, and the ages that a sample covers."""
+"""Age as an anchored dimension: a smooth curve in log age."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from psychometrics.engine.arrays import Flags, Floats, Integers
+from psychometrics.engine.ages import FEWEST_KNOWN_AGES
+from psychometrics.engine.arrays import Flags, Floats
 
-FEWEST_KNOWN_AGES = 20
 PEOPLE_PER_KNOT = 50
 MOST_KNOTS = 4
 GUESSES = 10
-# A year counts as covered when this many people are that age or further out, but close to it.
-FEWEST_AT_AN_END = 3
-PLENTY_OF_ADULTS = ((18, 30), (30, 15), (50, 5))
-GROUPS = ("under 7", "7-9", "10-15", "16 up")
-GROUP_STARTS = (7, 10, 16)
 
 
 @dataclass(frozen=True)
@@ -79,31 +73,3 @@ def _spline(logs: Floats, knots: Floats) -> Floats:
     cubes = np.maximum(logs[:, None] - knots, 0) ** 3
     bends = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
     return np.column_stack([np.ones(logs.size), logs - knots[0], bends[:, :-1] - bends[:, -1:]])
-
-
-def covered_ages(ages: Floats) -> tuple[float, float | None]:
-    """The first and last whole years that a sample covers; None is no upper limit.
-
-    A stray person far from the rest does not stretch the scope. With too few known ages to
-    tell, there is no limit either way.
-    """
-    years = np.sort(np.floor(ages[~np.isnan(ages)]))
-    if years.size < FEWEST_KNOWN_AGES:
-        return 0.0, None
-    reach = FEWEST_AT_AN_END - 1
-    close = np.flatnonzero(years[reach:] - years[:-reach] <= np.ceil(0.1 * years[reach:]))
-    first, last = (close[0], close[-1] + reach) if close.size else (0, -1)
-    if all((years >= age).sum() >= people for age, people in PLENTY_OF_ADULTS):
-        return float(years[first]), None
-    return float(years[first]), float(years[last])
-
-
-def is_covered(age: float, scope: tuple[float, float | None]) -> bool:
-    """Whether an age is in scope: the last year counts until the next birthday."""
-    lowest, highest = scope
-    return age > 0 and lowest <= age < (math.inf if highest is None else highest + 1)
-
-
-def age_groups(ages: Floats) -> Integers:
-    """Each age's place in `GROUPS`, or -1 when it is unknown."""
-    return np.where(np.isnan(ages), -1, np.searchsorted(GROUP_STARTS, ages, side="right"))
