@@ -98,8 +98,9 @@ def _equating() -> Table:
         for name, sit in sittings.items():
             figures[name].append(_figures(after, pool.newcomers, sit))
         old = OLD_ITEMS(pool.newcomers.responses)
-        change = score(after, old).measures - score(before, old).measures
-        moved = max(moved, float(np.nanmax(np.abs(change))))
+        # A score that is gained or lost counts as a change too.
+        was, now = (np.nan_to_num(score(each, old).measures, nan=-1) for each in (before, after))
+        moved = max(moved, float(np.abs(now - was).max()))
     table = Table("Equating", "", ["items taken", *HEADER, "subscale intervals cover"])
     change_cell = table.judge(UNMOVED, moved, "equating")
     table.note = (

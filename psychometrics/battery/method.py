@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -16,7 +16,8 @@ from psychometrics.battery.tables import read_ratings, read_response_file
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.calibrations.sampling import groups_of, origin_of
 from psychometrics.engine import battery as engine
-from psychometrics.engine.battery.evidence.schema import Evidence
+from psychometrics.engine.battery.equating import rejected_items
+from psychometrics.engine.battery.evidence.schema import StoredEvidence
 from psychometrics.engine.battery.observations import Ratings, Responses
 from psychometrics.engine.model_file import ModelFile, load_path
 from psychometrics.engine.ranges import RANGES
@@ -89,7 +90,7 @@ class Battery(Method):
         if model_file.method != "battery":
             raise ValueError("This is not a model of the battery.")
         try:
-            msgspec.convert(model_file.evidence, Evidence)
+            msgspec.convert(model_file.evidence, StoredEvidence)
         except msgspec.ValidationError as error:
             raise ValueError(f"The model file's evidence is damaged: {error}.") from None
         return BatteryScorer(engine.BatteryModel.from_parts(model_file.header, model_file.arrays))
@@ -129,7 +130,11 @@ class Battery(Method):
         sample: Provenance,
         progress: Progress,
     ) -> ModelFile:
-        equated = engine.equate(self.scorer(base).model, responses, settings, progress=progress)
+        model, rejected = (
+            self.scorer(base).model,
+            rejected_items(cast(StoredEvidence, base.evidence)),
+        )
+        equated = engine.equate(model, responses, settings, rejected=rejected, progress=progress)
         origin = Provenance.read(base.provenance)
         if sample.people != "real" and origin.people != "simulated":
             origin = origin.with_changes(people=sample.people)

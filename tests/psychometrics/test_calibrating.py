@@ -11,8 +11,10 @@ from demo.simulators.battery import simulate
 from psychometrics.battery.floors import floors
 from psychometrics.battery.method import Battery
 from psychometrics.calibrations.approval import approve
+from psychometrics.calibrations.provenance import Provenance
 from psychometrics.calibrations.standing import standing_of
-from psychometrics.engine.battery import Ratings, calibrate
+from psychometrics.engine.battery import Ratings, Settings, calibrate
+from psychometrics.engine.model_file import ModelFile
 from records.errors import Refused
 from records.models import Examinee
 from screening.models import Sitting
@@ -97,7 +99,17 @@ def test_equating_adds_items_and_keeps_the_scale(clinic):
     assert not standing_of(equated).eligible
     clinic.put_to_use(equated)
     before, after = (sitting.scores.get(calibration=each).value for each in (base, equated))
-    assert after == pytest.approx(before, abs=0.05)
+    assert after == pytest.approx(before, abs=1e-6)
+
+
+def test_equating_does_not_bring_back_an_item_that_the_lead_dropped():
+    sample, settings = cohort(), Settings(drop_items=("words.04",))
+    fit = calibrate(sample.responses, sample.ratings, settings)
+    base = ModelFile("battery", *fit.model.to_parts(), fit.evidence)
+    equated = Battery()._equate(base, with_new_item(), Settings(), Provenance(), lambda *_: None)
+    summary = equated.evidence["equating"]
+    assert summary["new_items"] == ["words.99"]
+    assert "words.04" in [item["name"] for item in summary["set_aside"]]
 
 
 def test_equating_does_not_wipe_a_failed_check_against_diagnoses(clinic):

@@ -1,11 +1,17 @@
 """Bank new items on an existing scale, from people who took them beside banked ones."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from psychometrics.engine.battery.evidence.accuracy import reproducibility
+from psychometrics.engine.battery.evidence.schema import (
+    Comparison,
+    Comparisons,
+    Equating,
+    StoredEvidence,
+)
 from psychometrics.engine.battery.extension import extend
 from psychometrics.engine.battery.item_fit import SetAside, unusable_columns
 from psychometrics.engine.battery.layout import cells_of, kinds_of
@@ -31,6 +37,7 @@ NO_STRAND = SetAside(
     "The bank has no such subtest, or none scored this way. It needs a new calibration.",
     restorable=False,
 )
+REJECTED = SetAside("An earlier calibration set it aside.", restorable=True)
 UNANCHORED = SetAside(
     f"Fewer than {FEWEST_PEOPLE} people answered it as well as banked items of its subtest.",
     restorable=False,
@@ -39,17 +46,10 @@ UNANCHORED = SetAside(
 
 @dataclass(frozen=True)
 class Equated:
-    """The larger model, and a summary in strict JSON.
-
-    The summary has `new_items` (names), `people`, `set_aside` (a `name`, `reason` and
-    `restorable` for each column left out) and `held_out`. That compares overall measures from the
-    old items with those from all items (`with_new_items`) and from the new alone
-    (`new_items_only`), for people who were not used to place the new items. Each comparison has
-    `people`, `r`, `r_interval`, `rmse`, `same_range`, `shift` and `shift_interval`.
-    """
+    """The larger model, and what was added to it."""
 
     model: BatteryModel
-    summary: dict[str, Any]
+    summary: Equating
 
 
 def equate(
@@ -57,14 +57,23 @@ def equate(
     responses: Responses,
     settings: Settings = DEFAULT_SETTINGS,
     *,
+    rejected: Collection[str] = (),
     progress: Progress | None = None,
 ) -> Equated:
-    """Add the items that the bank lacks. Scores from the old items alone do not change."""
+    """Add the items that the bank lacks. Scores from the old items alone do not change.
+
+    The `rejected` items stay out, unless the settings keep them.
+    """
     report = progress or ignore_progress
     report(0.0, "Checking the sample")
     responses, _ = in_order(responses)
     banked = {item_of(column) for column in model.columns}
-    offered = [column for column in responses.columns if item_of(column) not in banked]
+    if dropped := banked.intersection(settings.drop_items):
+        raise CannotCalibrate(
+            f"Equating keeps every banked item. To drop {min(dropped)}, calibrate afresh."
+        )
+    barred = set(rejected).difference(settings.keep_items)
+    offered = [column for column in responses.columns if item_of(column) not in banked | barred]
     if not offered:
         raise CannotCalibrate("These responses have no items that the bank lacks.")
     before = score(model, responses)
@@ -85,10 +94,11 @@ def equate(
         strands = {column: at for column, at in strands.items() if column not in set_aside}
         _require_some(strands, set_aside)
         extended, _ = extend(model, responses, strands, settings.keep_items)
+    set_aside |= dict.fromkeys(barred, REJECTED)
 
     report(0.3, "Testing on held-out people")
     takers = np.isfinite(responses.select(list(strands)).values).sum(axis=1) > 0
-    summary = {
+    summary: Equating = {
         "new_items": sorted({item_of(column) for column in strands}),
         "people": int(takers.sum()),
         "set_aside": [
@@ -102,6 +112,12 @@ def equate(
     }
     report(1.0, "Finished")
     return Equated(extended, summary)
+
+
+def rejected_items(evidence: StoredEvidence) -> set[str]:
+    """Those that a model's makers dropped or found to misfit. A small sample could let them in."""
+    left_out = evidence["equating"]["set_aside"] if "equating" in evidence else []
+    return {item_of(item["name"]) for item in (*evidence["items"], *left_out) if item["restorable"]}
 
 
 def _assign_strands(
@@ -140,7 +156,7 @@ def _held_out(
     before: Scores,
     strands: dict[str, int],
     settings: Settings,
-) -> dict[str, Any]:
+) -> Comparisons:
     folds = assign_folds(responses.persons, FOLDS, seed=settings.seed)
     together, alone = [], []
     for fold in range(FOLDS):
@@ -157,7 +173,7 @@ def _held_out(
     }
 
 
-def _comparison(before: Scores, after: Scores) -> dict[str, Any]:
+def _comparison(before: Scores, after: Scores) -> Comparison:
     moves = after.measures[:, 0] - before.measures[:, 0]
     shift = mean_of(moves[~np.isnan(moves)])
     return {

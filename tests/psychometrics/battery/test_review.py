@@ -146,7 +146,7 @@ def oddly(value, rng):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", range(4))
 def test_any_evidence_of_the_right_types_can_be_shown(evidence, seed):
-    odd = oddly(evidence, random.Random(seed)) | {"equating": {"new_items": 3}}
+    odd = oddly(evidence, random.Random(seed))
     msgspec.convert(odd, Evidence)
     origin = Provenance(
         settings={"drop_items": 4, "keep_items": [None], "cuts": [None], "seed": {}}

@@ -5,7 +5,7 @@ None is a figure that the sample cannot give. An interval is `[low, high]`, at 9
 means the mean of a person's ratings. A bias is the measure less the rating.
 """
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from psychometrics.engine.figures import Interval
 
@@ -268,3 +268,40 @@ class Evidence(TypedDict):
     misfit: Misfit
     plots: Plots
     warnings: list[str]
+
+
+class Comparison(Reproducibility):
+    """Overall measures after equating, against those from the old items alone."""
+
+    shift: float | None
+    shift_interval: Interval
+
+
+class Comparisons(TypedDict):
+    """Of people who were not used to place the new items."""
+
+    with_new_items: Comparison
+    new_items_only: Comparison
+
+
+class LeftOut(TypedDict):
+    """A column that equating did not bank."""
+
+    name: str
+    reason: str
+    restorable: bool
+
+
+class Equating(TypedDict):
+    """`people` answered both old items and new."""
+
+    new_items: list[str]
+    people: int
+    set_aside: list[LeftOut]
+    held_out: Comparisons
+
+
+class StoredEvidence(Evidence):
+    """An equated model keeps its base's evidence, and adds the latest `equating`."""
+
+    equating: NotRequired[Equating]

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from demo.simulators.battery import simulate
-from psychometrics.engine.battery import BatteryModel, equate, score
+from psychometrics.engine.battery import BatteryModel, Settings, equate, score
+from psychometrics.engine.battery.equating import rejected_items
 from psychometrics.engine.errors import CannotCalibrate
 from tests.psychometrics.engine.battery import samples
 
@@ -76,3 +77,19 @@ def test_equating_needs_new_items_and_enough_people(model, takers):
         equate(model, samples.only(takers, is_old))
     with pytest.raises(CannotCalibrate, match="at least 30 people"):
         equate(model, takers.take(slice(20)))
+
+
+def test_an_item_that_equating_rejected_stays_out_until_it_is_kept(equated, takers):
+    rejected = rejected_items({"items": [], "equating": equated.summary})
+    assert "words.20" in rejected
+    assert "arithmetic.02" not in rejected
+    few = takers.take(slice(60)).select([*equated.model.columns, "words.20"])
+    with pytest.raises(CannotCalibrate, match="no items that the bank lacks"):
+        equate(equated.model, few, rejected=rejected)
+    kept = equate(equated.model, few, Settings(keep_items=("words.20",)), rejected=rejected)
+    assert kept.summary["new_items"] == ["words.20"]
+
+
+def test_a_banked_item_cannot_be_dropped_by_equating(model, takers):
+    with pytest.raises(CannotCalibrate, match=r"To drop words\.21, calibrate afresh"):
+        equate(model, takers, Settings(drop_items=("words.21",)))
