@@ -11,7 +11,7 @@ from psychometrics.battery.records import responses_table
 from psychometrics.battery.tables import read_responses
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.engine.battery import BatteryModel, Scores, score
-from psychometrics.engine.battery.observations import TIME_SUFFIX
+from psychometrics.engine.battery.observations import item_of
 from psychometrics.methods import Result
 from screening.models import Sitting
 
@@ -19,7 +19,7 @@ DECIMALS = 3
 
 
 def items_of(columns: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(column.removesuffix(TIME_SUFFIX) for column in columns))
+    return tuple(dict.fromkeys(map(item_of, columns)))
 
 
 @dataclass(frozen=True)

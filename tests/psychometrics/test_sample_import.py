@@ -37,6 +37,12 @@ def test_a_preview_writes_nothing(clinic):
     assert counts() == NOTHING
 
 
+def test_a_subtests_total_time_is_an_item_called_time(clinic):
+    clinic.import_sample("person,age,naming.errors,naming.time\na,9,1,412.5\n")
+    answers = Sitting.objects.get().subtests.get().answers
+    assert answers == [Answer("errors", 1, None), Answer("time", 412.5, None)]
+
+
 def test_each_row_becomes_a_sitting_and_the_files_go(clinic, commits, files):
     with commits():
         clinic.import_sample(RESPONSES, RATINGS)

@@ -1,6 +1,7 @@
 """Reading a table of people's answers to items."""
 
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from psychometrics import people_columns as people
 from psychometrics.battery.tables.items import find_items, item_name
 from psychometrics.battery.tables.plausibility import Cells, check_ages, check_scores, check_times
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.observations import TIME_SUFFIX, Responses
+from psychometrics.engine.battery.observations import Responses, is_time
 from records.tables import (
     MAX_ROWS,
     Column,
@@ -96,9 +97,8 @@ def _read_body(
     table: Table, age: Column | None, items: dict[Column, str], texts: dict[Column, list[str]]
 ) -> tuple[list[int], Floats, Floats]:
     """The row numbers, ages and items' values. Each list in `texts` is filled with its cells."""
-    timed = np.array([name.endswith(TIME_SUFFIX) for name in items.values()])
-    time_columns = [column for column, is_time in zip(items, timed, strict=True) if is_time]
-    score_columns = [column for column, is_time in zip(items, timed, strict=True) if not is_time]
+    timed = np.array([is_time(name) for name in items.values()])
+    time_columns, score_columns = (list(compress(items, kind)) for kind in (timed, ~timed))
     age_columns = [age] if age else []
     numbers = NumberReader(table)
     rows: list[int] = []

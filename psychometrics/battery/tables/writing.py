@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.observations import TIME_SUFFIX, Ratings, Responses
+from psychometrics.engine.battery.observations import Ratings, Responses, is_time
 from records.tables import as_cell, write_csv
 
 BLOCK_ROWS = 2_000
@@ -17,7 +17,7 @@ _EMPTY, _ZERO, _ONE = (np.array(text, dtype=object) for text in ("", "0", "1"))
 
 def write_responses(responses: Responses, path: Path) -> None:
     """Write CSV, with times to the millisecond."""
-    timed = np.array([name.endswith(TIME_SUFFIX) for name in responses.columns])
+    timed = np.array([is_time(name) for name in responses.columns])
     with path.open("w", encoding="utf-8", newline="") as stream:
         write_csv(stream, ["person", "age", *responses.columns], [])
         # Only the ids can be formulas, and guarding every number would take ten times as long.

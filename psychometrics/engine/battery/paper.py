@@ -15,7 +15,8 @@ import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
 from psychometrics.engine.battery.dimensionality import search_dimensionality
-from psychometrics.engine.battery.observations import TIME_SUFFIX, Ratings, Responses
+from psychometrics.engine.battery.layout import cells_of
+from psychometrics.engine.battery.observations import Ratings, Responses
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.factorization import factorize
 from psychometrics.engine.least_squares import solve_rows
@@ -67,7 +68,7 @@ def calibrate_as_published(
     Objectivity picks too few dimensions on correlated data, so the default is the kinder baseline.
     """
     rated = _mean_ratings(responses.persons, ratings)
-    raw = np.column_stack([_log_times(responses), rated])
+    raw = np.column_stack([cells_of(responses), rated])
     varied = np.fmax.reduce(raw) > np.fmin.reduce(raw)
     count = int(varied[: len(responses.columns)].sum())
     if not count or not varied[len(responses.columns) :].all():
@@ -98,7 +99,7 @@ def calibrate_as_published(
 
 def score_as_published(model: PublishedModel, responses: Responses) -> PublishedScores:
     """Score from whichever banked items were given, without ratings and without age."""
-    raw = _log_times(responses.select(model.columns))
+    raw = cells_of(responses.select(model.columns))
     persons, misfit = _place((raw - model.centres) / model.spreads, model.items, model.item_errors)
     return PublishedScores(
         measures=persons @ model.weights.T + model.intercepts,
@@ -129,13 +130,6 @@ def _place(table: Floats, items: Floats, item_errors: Floats) -> tuple[Floats, F
     persons = np.where(placed[:, None], solve_rows(table, items), np.nan)
     squares = np.nansum(((table - persons @ items.T) / item_errors) ** 2, axis=1)
     return persons, squares / np.where(placed, answers, np.nan)
-
-
-def _log_times(responses: Responses) -> Floats:
-    timed = np.array([name.endswith(TIME_SUFFIX) for name in responses.columns], dtype=bool)
-    values = responses.values.astype(np.float64)
-    values[:, timed] = np.log(np.where(values[:, timed] > 0, values[:, timed], np.nan))
-    return values
 
 
 def _mean_ratings(persons: tuple[str, ...], ratings: Ratings) -> Floats:
