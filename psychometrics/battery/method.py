@@ -130,10 +130,8 @@ class Battery(Method):
         sample: Provenance,
         progress: Progress,
     ) -> ModelFile:
-        model, rejected = (
-            self.scorer(base).model,
-            rejected_items(cast(StoredEvidence, base.evidence)),
-        )
+        model = self.scorer(base).model
+        rejected = rejected_items(cast(StoredEvidence, base.evidence))
         equated = engine.equate(model, responses, settings, rejected=rejected, progress=progress)
         origin = Provenance.read(base.provenance)
         if sample.people != "real" and origin.people != "simulated":

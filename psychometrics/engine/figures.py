@@ -5,8 +5,8 @@ from typing import SupportsFloat, TypeAlias
 
 import numpy as np
 
-from psychometrics.engine.arrays import Floats
-from psychometrics.engine.metrics import Estimate
+from psychometrics.engine.arrays import Flags, Floats
+from psychometrics.engine.metrics import Estimate, share_of
 
 Interval: TypeAlias = list[float] | None
 
@@ -30,6 +30,11 @@ def figure(value: float | Estimate | None) -> float | None:
 def interval(estimate: Estimate | None) -> Interval:
     """An estimate's bounds."""
     return [rounded(estimate.low), rounded(estimate.high)] if estimate else None
+
+
+def share(flags: Flags) -> Estimate | None:
+    """The share that is true, of enough flags."""
+    return share_of(flags) if flags.size >= FEWEST_REPORTED else None
 
 
 def mean(values: Floats) -> float | None:

@@ -93,8 +93,6 @@ def _why(item: Item, keep: list[str]) -> str:
     notes = []
     if item["set_aside"]:
         notes.append(f"Set aside. {item['set_aside']}")
-        if item["banked"]:
-            notes.append("Its time is still used.")
     elif item["name"] in keep:
         notes.append("Kept by choice, whatever its fit.")
     if item["drifts"]:

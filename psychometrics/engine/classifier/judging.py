@@ -20,7 +20,7 @@ from psychometrics.engine.classifier.evidence import (
 )
 from psychometrics.engine.classifier.probabilities import choose_threshold
 from psychometrics.engine.errors import CannotCalibrate
-from psychometrics.engine.figures import FEWEST_REPORTED, figure, interval, rounded
+from psychometrics.engine.figures import FEWEST_REPORTED, figure, interval, rounded, share
 
 FEWEST_OF_EACH = 10
 MOST_CUTS = 80
@@ -93,10 +93,7 @@ def judge(
 
 def accuracy_of(probabilities: Floats, positive: Flags, threshold: float) -> Accuracy:
     flagged = probabilities >= threshold
-    found, cleared = (
-        metrics.share_of(flags) if flags.size >= FEWEST_REPORTED else None
-        for flags in (flagged[positive], ~flagged[~positive])
-    )
+    found, cleared = share(flagged[positive]), share(~flagged[~positive])
     area = metrics.auc(probabilities, positive) if found and cleared else None
     return Accuracy(
         people=positive.size,
@@ -166,12 +163,12 @@ def _bands(probabilities: Floats, positive: Flags) -> list[Band]:
 
 
 def _prevalence_warning(positive: Flags, prevalence: float) -> list[str]:
-    share = float(positive.mean())
-    ratio = share / (1 - share) * (1 - prevalence) / prevalence
+    found = float(positive.mean())
+    ratio = found / (1 - found) * (1 - prevalence) / prevalence
     if 1 / ODDS_APART <= ratio <= ODDS_APART:
         return []
     return [
-        f"Dyslexia was found in {share:.0%} of this sample, and is expected in {prevalence:.0%} of "
+        f"Dyslexia was found in {found:.0%} of this sample, and is expected in {prevalence:.0%} of "
         f"those screened. Probabilities follow the sample, so they will run too "
         f"{'high' if ratio > 1 else 'low'}. The predictive values allow for this."
     ]

@@ -16,7 +16,7 @@ from psychometrics.engine.battery.link_errors import FEWEST_DOUBLE_RATED
 from psychometrics.engine.battery.sample import Panel
 from psychometrics.engine.battery.scoring import Scores
 from psychometrics.engine.battery.training import Trained
-from psychometrics.engine.figures import figure, interval, mean, root_mean_square
+from psychometrics.engine.figures import figure, interval, mean, root_mean_square, share
 from psychometrics.engine.metrics import (
     Estimate,
     auc,
@@ -24,7 +24,6 @@ from psychometrics.engine.metrics import (
     correlation,
     predictive_values,
     rmse,
-    share_of,
 )
 from psychometrics.engine.ranges import negative_cut, positive_cut
 
@@ -110,9 +109,9 @@ def split_half(halves: Floats) -> float | None:
 def screening(measures: Floats, ratings: Floats, cuts: Sequence[float]) -> Screening:
     """How well positive measures find the people whom raters found positive."""
     flagged, positive = measures >= positive_cut(cuts), ratings >= positive_cut(cuts)
-    sensitivity, specificity = share_of(flagged[positive]), share_of(~flagged[~positive])
-    rated_low = share_of(ratings[flagged] < negative_cut(cuts))
-    area = auc(measures, positive)
+    sensitivity, specificity = share(flagged[positive]), share(~flagged[~positive])
+    rated_low = share(ratings[flagged] < negative_cut(cuts))
+    area = auc(measures, positive) if sensitivity and specificity else None
     return {
         "sensitivity": figure(sensitivity),
         "sensitivity_interval": interval(sensitivity),

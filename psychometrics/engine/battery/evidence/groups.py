@@ -10,8 +10,8 @@ from psychometrics.engine.battery.evidence.accuracy import screening
 from psychometrics.engine.battery.evidence.schema import Group, Misfit
 from psychometrics.engine.battery.person_fit import REASONS
 from psychometrics.engine.battery.scoring import Scores
-from psychometrics.engine.figures import figure, interval, root_mean_square
-from psychometrics.engine.metrics import correlation, mean_of, share_of
+from psychometrics.engine.figures import figure, interval, root_mean_square, share
+from psychometrics.engine.metrics import correlation, mean_of
 from psychometrics.engine.ranges import positive_cut
 
 FEWEST_IN_GROUP = 10
@@ -47,7 +47,7 @@ def _group(
 ) -> Group:
     compared = members & ~np.isnan(scores.measures[:, 0] + ratings)
     measures, ratings = scores.measures[compared, 0], ratings[compared]
-    bias, misfit = mean_of(measures - ratings), share_of(scores.misfit[members & judged(scores)])
+    bias, misfit = mean_of(measures - ratings), share(scores.misfit[members & judged(scores)])
     return {
         "name": name,
         "people": measures.size,
@@ -72,6 +72,6 @@ def misfit_counts(scores: Scores, ratings: Floats, cuts: Sequence[float]) -> Mis
             {"sign": sign, "reason": reason, "people": counts[reason]}
             for sign, reason in REASONS.items()
         ],
-        "share_of_rated_positive": figure(share_of(scores.misfit[checked & (ratings >= cut)])),
-        "share_of_rated_not_positive": figure(share_of(scores.misfit[checked & (ratings < cut)])),
+        "share_of_rated_positive": figure(share(scores.misfit[checked & (ratings >= cut)])),
+        "share_of_rated_not_positive": figure(share(scores.misfit[checked & (ratings < cut)])),
     }

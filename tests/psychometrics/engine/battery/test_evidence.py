@@ -6,6 +6,7 @@ import pytest
 
 from demo.simulators.battery import simulate
 from psychometrics.engine.battery import Settings, score
+from psychometrics.engine.battery.evidence.accuracy import screening
 from psychometrics.engine.battery.evidence.schema import Evidence, HeldOut, Item
 from psychometrics.engine.metrics import predictive_values
 from tests.psychometrics.engine.battery import samples
@@ -122,6 +123,13 @@ def test_predictive_value_is_at_the_chosen_prevalence(result):
     held_out, found = result.evidence["held_out"], result.evidence["predictive_value"]
     expected = predictive_values(held_out["sensitivity"], held_out["specificity"], 0.2)
     assert (found["ppv"], found["npv"]) == pytest.approx(expected, abs=1e-4)
+
+
+def test_no_rate_is_given_for_fewer_than_five_people():
+    ratings = np.array([8.0, *[2.0] * 11])
+    found = screening(ratings, ratings, Settings().cuts)
+    assert [found[key] for key in ("sensitivity", "positives_rated_low", "auc")] == [None] * 3
+    assert found["specificity"] == 1
 
 
 def test_the_lenient_and_the_harsh_rater_are_found(result):
