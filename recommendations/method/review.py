@@ -106,8 +106,10 @@ def _name(support: str) -> str:
 def _verdict(held_out: HeldOut) -> str:
     if held_out.auc is None or held_out.starter_auc is None:
         return "unknown"
-    gap = held_out.auc - held_out.starter_auc
-    return "level" if abs(gap) < CLEAR_GAP else "better" if gap > 0 else "worse"
+    gap, (low, high) = held_out.auc - held_out.starter_auc, held_out.gain_interval or (0, 0)
+    if gap >= CLEAR_GAP and low > 0:
+        return "better"
+    return "worse" if gap <= -CLEAR_GAP and high < 0 else "unclear"
 
 
 def _search(search: PaperSearch) -> dict[str, Any]:

@@ -52,13 +52,17 @@ class Band(Struct):
 
 
 class HeldOut(Struct):
-    """All but `by_known` are with up to `HEADLINE_KNOWN` supports known, as after the round."""
+    """All but `by_known` are with up to `HEADLINE_KNOWN` supports known, as after the round.
+
+    `gain_interval` is that of `auc` less `starter_auc`, from how it varies between the folds.
+    """
 
     auc: Share | None
     starter_auc: Share | None
     by_known: Annotated[list[Level], Meta(max_length=10)]
     by_support: dict[Support, Share]
     bands: Annotated[list[Band], Meta(max_length=BANDS)]
+    gain_interval: tuple[float, float] | None = None
 
 
 class SupportFigures(Struct):
@@ -187,7 +191,20 @@ def held_out_evidence(
         list(by_known.values()),
         areas[HEADLINE_KNOWN],
         _bands(chances[rows], truth[rows]),
+        _gain_interval(chances[rows], starter[rows], truth[rows], folds),
     )
+
+
+def _gain_interval(
+    chances: Floats, starter: Floats, truth: Floats, folds: Integers
+) -> tuple[float, float] | None:
+    gains = []
+    for inside in (folds == fold for fold in np.unique(folds)):
+        own, theirs = (mean_auc(each[inside], truth[inside]) for each in (chances, starter))
+        if own is not None and theirs is not None:
+            gains.append(own - theirs)
+    gain = metrics.mean_of(np.array(gains))
+    return (rounded(gain.low), rounded(gain.high)) if gain else None
 
 
 def _bands(chances: Floats, truth: Floats) -> list[Band]:

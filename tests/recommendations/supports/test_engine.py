@@ -13,6 +13,7 @@ from recommendations.engine.supports.model import condition, probabilities
 from recommendations.engine.supports.ranking import next_question, rank
 from recommendations.engine.supports.starter import starter_model
 from recommendations.engine.supports.storing import from_arrays, to_arrays
+from recommendations.method.review import _verdict
 from tests.recommendations.supports.students import HARD, ROUND
 
 STARTER = starter_model()
@@ -93,6 +94,7 @@ def test_students_styles_are_learnt_and_help_with_new_students():
     models = from_arrays(to_arrays(fit.model)), replace(fit.model, style=None)
     corrected, plain = (mean_auc(probabilities(m, shown), hidden(new, shown)) for m in models)
     assert corrected > plain + 0.02
+    assert _verdict(fit.held_out) == "better"
     assert plain < fit.held_out.by_known[0].auc < corrected + 0.02
 
 
@@ -102,6 +104,12 @@ def test_a_mean_over_the_few_supports_that_a_small_sample_leaves_is_not_given():
     assert 0 < last.supports < 10
     assert (last.auc, last.starter_auc) == (None, None)
     assert all(level.auc for level in others)
+
+
+def test_a_small_samples_luck_is_not_called_better_than_the_starter():
+    held_out = calibrate(list(map(str, range(20))), as_array(simulate(20, seed=0))).held_out
+    assert held_out.auc > held_out.starter_auc + 0.04  # the starter is true of these students
+    assert _verdict(held_out) == "unclear"
 
 
 def test_answers_with_nothing_in_common_show_no_skill():
