@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,12 +11,13 @@ from uuid import UUID
 
 from django.utils.module_loading import import_string
 
+from psychometrics.engine.progress import Progress as Progress
+
 if TYPE_CHECKING:
     from psychometrics.calibrations.provenance import Provenance
     from psychometrics.engine.model_file import ModelFile
     from screening.models import Sitting, TestVersion
 
-Progress: TypeAlias = Callable[[float, str], None]
 Options: TypeAlias = dict[str, Any]
 Printed: TypeAlias = tuple[list[str], Iterable[Sequence[object]]]
 

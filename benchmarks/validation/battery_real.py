@@ -8,10 +8,10 @@ import numpy as np
 
 from benchmarks.validation import battery_runs as runs
 from benchmarks.validation.tables import Table, Target, show
+from psychometrics.battery.floors import LOWEST_RELIABILITY
 from psychometrics.engine.battery import Calibrated, Ratings, Responses, Settings, calibrate
 from psychometrics.engine.metrics import Z95, correlation
 
-FLOOR_OF_RELIABILITY = 0.85
 OTHER_SEEDS = (1, 2, 3, 4)
 NEAR_ZERO = Target("r with shuffled ratings", ".3f", low=-0.15, high=0.15)
 UNRELIABLE = Target("reliability with shuffled ratings", ".2f", high=0.05)
@@ -75,7 +75,7 @@ def _with_raters(folder: Path) -> Table:
         "Against simulated raters",
         "The evidence that `calibrate` gives for `cohort`, as it is and with its ratings shuffled. "
         f"The raters agree with each other at {figures['expert_r']:.2f} (ICC). Clinical use needs "
-        f"a reliability of {FLOOR_OF_RELIABILITY}.",
+        f"a reliability of {LOWEST_RELIABILITY}.",
         ["ratings", "target for r", "held-out r", "reliability", "typical error"],
     )
     target = Target("r with the raters", ".3f", low=0.87)

@@ -16,6 +16,7 @@ from psychometrics.engine.game.calibration import FOLDS
 from psychometrics.engine.game.fitting import gathered, run_together, try_held_out
 from psychometrics.engine.game.sample import Sample
 from psychometrics.engine.game.starter import follow_up
+from psychometrics.engine.progress import ignore_progress
 from psychometrics.game.table import read_game_file
 
 SEEDS = range(5)
@@ -153,7 +154,7 @@ def _forest(sample: Sample, seed: int) -> Floats:
 
 def _held_out(sample: Sample, seed: int, score: Callable[[Flags], Floats]) -> Floats:
     folds = sample.folds(FOLDS, seed)
-    [scores] = run_together(lambda *_: None, [partial(score, fold) for fold in folds])
+    [scores] = run_together(ignore_progress, [partial(score, fold) for fold in folds])
     return gathered(folds, scores)
 
 

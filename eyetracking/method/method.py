@@ -13,6 +13,7 @@ from psychometrics.calibrations.sampling import origin_of
 from psychometrics.classifier.method import Classifier
 from psychometrics.classifier.results import result_of
 from psychometrics.engine.errors import CannotCalibrate
+from psychometrics.engine.stored import read_as
 from psychometrics.methods import Fitted, Options, Progress, Result
 from records.errors import Refused
 from screening.models import TestVersion
@@ -57,10 +58,7 @@ class GazeMethod(Classifier):
         from eyetracking.method.scorer import GazeScorer, Header
 
         GazeEvidence.read(model_file.evidence)
-        try:
-            header = msgspec.convert(model_file.header, Header)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"The model file's gaze model is damaged: {error}.") from None
+        header = read_as(Header, model_file.header, "gaze model")
         return GazeScorer(header, Provenance.read(model_file.provenance))
 
     def review(self, model_file: "ModelFile") -> dict[str, Any]:

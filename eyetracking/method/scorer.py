@@ -21,7 +21,7 @@ from eyetracking.models import Recording
 from eyetracking.setups.models import ITEMS, RATE_TOLERANCE
 from psychometrics.calibrations.provenance import Provenance, Words
 from psychometrics.classifier.results import AT_RISK, result_of
-from psychometrics.engine.classifier.evidence import Share
+from psychometrics.engine.stored import Share
 from psychometrics.methods import Printed, Result
 from screening.models import Sitting
 

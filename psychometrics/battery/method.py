@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 
@@ -21,6 +21,7 @@ from psychometrics.engine.battery.evidence.schema import StoredEvidence
 from psychometrics.engine.battery.observations import Ratings, Responses
 from psychometrics.engine.model_file import ModelFile, load_path
 from psychometrics.engine.ranges import RANGES
+from psychometrics.engine.stored import read_as
 from psychometrics.methods import Check, Fitted, Headline, Method, Options, Progress, Result
 from records.languages import language_code
 from screening.models import TestVersion
@@ -89,10 +90,7 @@ class Battery(Method):
     def scorer(self, model_file: ModelFile) -> BatteryScorer:
         if model_file.method != "battery":
             raise ValueError("This is not a model of the battery.")
-        try:
-            msgspec.convert(model_file.evidence, StoredEvidence)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"The model file's evidence is damaged: {error}.") from None
+        read_as(StoredEvidence, model_file.evidence, "evidence")
         return BatteryScorer(engine.BatteryModel.from_parts(model_file.header, model_file.arrays))
 
     def summary(self, evidence: dict[str, Any]) -> dict[str, Any]:
@@ -131,7 +129,7 @@ class Battery(Method):
         progress: Progress,
     ) -> ModelFile:
         model = self.scorer(base).model
-        rejected = rejected_items(cast(StoredEvidence, base.evidence))
+        rejected = rejected_items(read_as(StoredEvidence, base.evidence, "evidence"))
         equated = engine.equate(model, responses, settings, rejected=rejected, progress=progress)
         origin = Provenance.read(base.provenance)
         if sample.people != "real" and origin.people != "simulated":

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
-from psychometrics.calibrations.sampling import last_of_each_rater, usable_ratings, usable_sittings
+from psychometrics.calibrations.sampling import (
+    last_of_each_rater,
+    of_ages,
+    usable_ratings,
+    usable_sittings,
+)
 from screening.models import Rating, Sitting, TestVersion
 
 # Unrated people still sharpen the items, but beyond this many they only cost time.
@@ -20,11 +25,7 @@ class BatterySample:
 
 def draw_sample(test: TestVersion, youngest: int | None, oldest: int | None) -> BatterySample:
     """One sitting a person, the latest rated if any, so that nobody is in two folds."""
-    usable = usable_sittings(test)
-    if youngest is not None:
-        usable = usable.filter(age__gte=youngest)
-    if oldest is not None:
-        usable = usable.filter(age__lt=oldest + 1)
+    usable = usable_sittings(test).filter(of_ages(youngest, oldest))
     is_rated = Exists(Rating.objects.filter(sitting=OuterRef("pk"), blind=True))
     newest = usable.select_related("examinee").order_by("-created_at", "pk")
     chosen: dict[object, Sitting] = {}

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from psychometrics.engine.stored import read_as
+
 Words = Annotated[str, msgspec.Meta(max_length=300, pattern=r"^[^\x00]*$")]
 
 
@@ -24,12 +26,7 @@ class Provenance(msgspec.Struct, frozen=True):
 
     @classmethod
     def read(cls, stored: dict[str, Any]) -> "Provenance":
-        try:
-            return msgspec.convert(stored, cls)
-        except msgspec.ValidationError as error:
-            raise ValueError(
-                f"The model file's description of itself is damaged: {error}."
-            ) from None
+        return read_as(cls, stored, "description of itself")
 
     def stored(self) -> dict[str, Any]:
         as_json: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))

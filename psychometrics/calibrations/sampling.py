@@ -23,6 +23,12 @@ def usable_sittings(test: TestVersion) -> QuerySet[Sitting]:
     )
 
 
+def of_ages(youngest: int | None, oldest: int | None) -> Q:
+    """A filter for sittings within whole years of age. With no limit, an unknown age passes too."""
+    since = Q() if youngest is None else Q(age__gte=youngest)
+    return since if oldest is None else since & Q(age__lt=oldest + 1)
+
+
 def still_usable(test: TestVersion, sample: Sequence[Sampled]) -> bool:
     """Whether everyone who was drawn may still be in a sample."""
     if sittings := {each.sitting_id for each in sample if each.sitting_id}:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import F, Q, QuerySet
 
-from psychometrics.calibrations.sampling import usable_sittings
+from psychometrics.calibrations.sampling import of_ages, usable_sittings
 from screening.models import Diagnosis, Sitting, TestVersion
 
 MOST_PEOPLE = 20_000
@@ -38,11 +38,7 @@ def draw_sample(
     It is their first that meets the conditions: that is the one which screening has to judge,
     before practice or teaching has changed them.
     """
-    usable = diagnosed_sittings(test).filter(*conditions)
-    if youngest is not None:
-        usable = usable.filter(age__gte=youngest)
-    if oldest is not None:
-        usable = usable.filter(age__lt=oldest + 1)
+    usable = diagnosed_sittings(test).filter(*conditions, of_ages(youngest, oldest))
     first: dict[object, Sitting] = {}
     in_order = usable.order_by(F("taken_on").asc(nulls_first=True), "created_at", "pk")
     for sitting in in_order.iterator():

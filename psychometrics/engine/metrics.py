@@ -5,7 +5,7 @@ A figure that the data cannot give is None, never NaN.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -56,6 +56,15 @@ def predictive_values(
         true_positive / positive if positive else prevalence,
         true_negative / negative if negative else 1 - prevalence,
     )
+
+
+def predictive_estimates(
+    sensitivity: Estimate, specificity: Estimate, prevalence: float
+) -> tuple[Estimate, Estimate]:
+    """Both predictive values. Their intervals join the ends of the two given, so they err wide."""
+    pairs = zip(astuple(sensitivity), astuple(specificity), strict=True)
+    positive, negative = zip(*(predictive_values(*pair, prevalence) for pair in pairs), strict=True)
+    return Estimate(*positive), Estimate(*negative)
 
 
 def correlation(first: Floats, second: Floats) -> Estimate | None:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-RANGES = ("very_low", "low", "moderate", "high", "very_high")
+from psychometrics.engine.ranges import DEFAULT_CUTS, POSITIVE, RANGES
+
 SENSES = ("unknown", "fine", "corrected", "uncorrected")
 # The ages at which each setting is believed, since a record can outlive a change of school.
 _AGES_IN = {"primary": (0, 14), "secondary": (10, 22), "university": (16, 200), "work": (15, 200)}
@@ -69,7 +70,7 @@ class Findings:
     misfit: bool = False
     referred: bool = False  # a diagnostician resolved the misfit by referring
     held_back: bool = False
-    cuts: tuple[float, ...] = (2, 4, 6, 8)
+    cuts: tuple[float, ...] = DEFAULT_CUTS
     flagged_by: tuple[str, ...] = ()  # "game" or "gaze", where either finds a risk
     colour: str = ""  # such as "a yellow background", where the colour task advises one
 
@@ -90,7 +91,7 @@ class Findings:
 
     @property
     def positive(self) -> bool:
-        return self.status == "scored" and self.range in ("high", "very_high")
+        return self.status == "scored" and self.range in POSITIVE
 
     @property
     def difficulties(self) -> tuple[str, ...]:

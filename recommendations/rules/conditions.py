@@ -6,9 +6,10 @@ from pathlib import Path
 
 from django.utils.text import get_text_list
 
+from psychometrics.engine.ranges import RANGES
 from recommendations.engine import Condition, Context
 from recommendations.engine.facts import SKILLS, Fact, members_of
-from recommendations.engine.findings import RANGES, SENSES, SETTINGS
+from recommendations.engine.findings import SENSES, SETTINGS
 
 _WORDS = tomllib.loads(Path(__file__).with_name("conditions.toml").read_text("utf-8"))
 FACT_GROUPS: dict[str, dict[str, str]] = _WORDS["facts"]

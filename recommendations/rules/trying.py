@@ -5,9 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.text import capfirst
 
+from psychometrics.engine.ranges import RANGES
 from recommendations.engine import Context, Findings, Measure
 from recommendations.engine.facts import SKILLS, STRONG_VERBAL, WEAK_VERBAL
-from recommendations.engine.findings import RANGES, SETTINGS
+from recommendations.engine.findings import SETTINGS
 from recommendations.engine.words import LANGUAGES
 from recommendations.rules.conditions import FACTS, OLDEST, STAGES
 from records.examinees.models import Background

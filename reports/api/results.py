@@ -4,8 +4,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from psychometrics.api.scores import caveat_of
+from psychometrics.engine.ranges import RANGES
 from psychometrics.game.wording import STARTER_CAVEAT
-from recommendations.engine.findings import RANGES
 from records.api.bodies import Values
 from records.api.operations import operation
 from records.api.shapes import Shape, number, text

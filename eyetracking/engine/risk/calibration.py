@@ -1,7 +1,7 @@
 """Fitting the model, with evidence from people whom it had not seen."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -14,10 +14,11 @@ from eyetracking.engine.risk.model import RiskModel, fit_model, held_out_probabi
 from eyetracking.engine.risk.readings import PAPER, PREDICTORS, Reading, predictors_of
 from psychometrics.engine.arrays import Flags, Floats
 from psychometrics.engine.classifier import Evidence, Settings, judge, require_both_classes
-from psychometrics.engine.classifier.evidence import Count, Share
 from psychometrics.engine.figures import Interval, figure, interval, rounded
 from psychometrics.engine.folds import assign_folds
 from psychometrics.engine.metrics import auc, proportion
+from psychometrics.engine.progress import Progress, ignore_progress
+from psychometrics.engine.stored import Count, Share
 
 MOST_LEFT_OUT_SINGLY = 300
 FOLDS = 10
@@ -77,7 +78,7 @@ def calibrate(
     *,
     groups: Mapping[str, Sequence[str]] | None = None,
     left_out: int = 0,
-    progress: Callable[[float, str], None] = lambda share, step: None,
+    progress: Progress = ignore_progress,
 ) -> Calibrated:
     positive = np.array([person.positive for person in people], dtype=bool)
     require_both_classes(positive)

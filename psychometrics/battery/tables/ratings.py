@@ -19,6 +19,7 @@ from records.tables import (
     open_table,
     quote,
 )
+from screening.ratings.scales import SCALES
 
 RATER = ("rater", "rater_id", "raterid")
 ONLY_RATER = "rater"
@@ -30,14 +31,7 @@ LAYOUT = Layout(
 )
 
 # These are subscales whatever they hold, so that words in them are errors, not ignored.
-SUBSCALES = (
-    "naming_speed",
-    "passage_reading",
-    "sub_word",
-    "visual_attention",
-    "word_reading",
-    "working_memory",
-)
+SUBSCALES = tuple(name for name in SCALES if name != OVERALL)
 # These are never subscales, though they may hold small numbers.
 _ABOUT_THE_CASE = re.compile(
     r"(.+[_.])?(id|date|notes?|comments?)|unnamed:_\d+|#|no\.?|index|row|sex|gender|year|"

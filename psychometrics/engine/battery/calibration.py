@@ -13,15 +13,11 @@ from psychometrics.engine.battery.observations import Ratings, Responses, item_o
 from psychometrics.engine.battery.person_fit import reason_for
 from psychometrics.engine.battery.sample import Sample, prepare_sample
 from psychometrics.engine.battery.scoring import Scores, join_scores, score
-from psychometrics.engine.battery.settings import (
-    DEFAULT_SETTINGS,
-    Progress,
-    Settings,
-    ignore_progress,
-)
+from psychometrics.engine.battery.settings import DEFAULT_SETTINGS, Settings
 from psychometrics.engine.battery.training import train
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.folds import assign_folds
+from psychometrics.engine.progress import Progress, ignore_progress
 from psychometrics.engine.threads import one_blas_thread
 
 FOLDS = 5
@@ -51,22 +47,21 @@ def calibrate(
     settings: Settings = DEFAULT_SETTINGS,
     *,
     groups: Mapping[str, Sequence[str]] | None = None,
-    progress: Progress | None = None,
+    progress: Progress = ignore_progress,
 ) -> Calibrated:
     """Make a model, or raise `CannotCalibrate` with the reason.
 
     `groups` gives each person a label (empty if unknown) under headings such as "sex".
-    `progress` is told the share done and the step that is starting.
     """
-    report, groups, people = progress or ignore_progress, groups or {}, len(responses.persons)
+    groups, people = groups or {}, len(responses.persons)
     if any(len(labels) != people for labels in groups.values()):
         raise ValueError("Each grouping needs one label for each person.")
-    report(0.0, "Checking the sample")
+    progress(0.0, "Checking the sample")
     sample = prepare_sample(responses, ratings, settings.drop_items)
-    report(0.03, "Fitting the model")
+    progress(0.03, "Fitting the model")
     trained = train(sample, np.ones(sample.rows.size, dtype=bool), settings)
-    held_out, halves = _cross_validate(sample, settings, report)
-    report(0.85, "Gathering the evidence")
+    held_out, halves = _cross_validate(sample, settings, progress)
+    progress(0.85, "Gathering the evidence")
     evidence = gather_evidence(
         sample,
         trained,
@@ -82,13 +77,15 @@ def calibrate(
     everyone = join_scores([held_out, score(trained.model, responses.take(unused))])
     reasons = [*map(reason_for, trained.fit.signs), *[TOO_FEW_ANSWERS] * unused.size]
     order = np.argsort(np.concatenate([sample.rows, unused]))
-    report(1.0, "Finished")
+    progress(1.0, "Finished")
     return Calibrated(
         trained.model, dict(evidence), everyone.take(order), tuple(reasons[row] for row in order)
     )
 
 
-def _cross_validate(sample: Sample, settings: Settings, report: Progress) -> tuple[Scores, Floats]:
+def _cross_validate(
+    sample: Sample, settings: Settings, progress: Progress
+) -> tuple[Scores, Floats]:
     """Held-out scores, and people by two: the overall measure from each half of the items."""
     # With uneven folds, a model that knows nothing is wrong in step with each fold's mean rating,
     # and its pooled r is well below 0.
@@ -97,7 +94,7 @@ def _cross_validate(sample: Sample, settings: Settings, report: Progress) -> tup
     folds = assign_folds(sample.responses.persons, FOLDS, seed=settings.seed, strata=strata)
     batches, halves = [], np.full((folds.size, 2), np.nan)
     for fold in range(FOLDS):
-        report(0.18 + 0.67 * fold / FOLDS, f"Testing on held-out people ({fold + 1} of {FOLDS})")
+        progress(0.18 + 0.67 * fold / FOLDS, f"Testing on held-out people ({fold + 1} of {FOLDS})")
         model = train(sample, folds != fold, settings).model
         unseen = sample.responses.take(folds == fold)
         batches.append(score(model, unseen))

@@ -19,16 +19,12 @@ from psychometrics.engine.battery.model import BatteryModel
 from psychometrics.engine.battery.observations import Responses, item_of, subtest_of
 from psychometrics.engine.battery.sample import in_order
 from psychometrics.engine.battery.scoring import Scores, join_scores, score
-from psychometrics.engine.battery.settings import (
-    DEFAULT_SETTINGS,
-    Progress,
-    Settings,
-    ignore_progress,
-)
+from psychometrics.engine.battery.settings import DEFAULT_SETTINGS, Settings
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.figures import figure, interval
 from psychometrics.engine.folds import assign_folds
 from psychometrics.engine.metrics import mean_of
+from psychometrics.engine.progress import Progress, ignore_progress
 
 FOLDS = 5
 FEWEST_PEOPLE = 30
@@ -58,14 +54,13 @@ def equate(
     settings: Settings = DEFAULT_SETTINGS,
     *,
     rejected: Collection[str] = (),
-    progress: Progress | None = None,
+    progress: Progress = ignore_progress,
 ) -> Equated:
     """Add the items that the bank lacks. Scores from the old items alone do not change.
 
     The `rejected` items stay out, unless the settings keep them.
     """
-    report = progress or ignore_progress
-    report(0.0, "Checking the sample")
+    progress(0.0, "Checking the sample")
     responses, _ = in_order(responses)
     banked = {item_of(column) for column in model.columns}
     if dropped := banked.intersection(settings.drop_items):
@@ -85,7 +80,7 @@ def equate(
         )
     responses, before = responses.take(rows), before.take(rows)
 
-    report(0.1, "Placing the new items")
+    progress(0.1, "Placing the new items")
     strands, set_aside = _assign_strands(model, responses, offered, settings)
     _require_some(strands, set_aside)
     extended, misfits = extend(model, responses, strands, settings.keep_items)
@@ -96,7 +91,7 @@ def equate(
         extended, _ = extend(model, responses, strands, settings.keep_items)
     set_aside |= dict.fromkeys(barred, REJECTED)
 
-    report(0.3, "Testing on held-out people")
+    progress(0.3, "Testing on held-out people")
     takers = np.isfinite(responses.select(list(strands)).values).sum(axis=1) > 0
     summary: Equating = {
         "new_items": sorted({item_of(column) for column in strands}),
@@ -110,7 +105,7 @@ def equate(
             model, responses.take(takers), before.take(np.flatnonzero(takers)), strands, settings
         ),
     }
-    report(1.0, "Finished")
+    progress(1.0, "Finished")
     return Equated(extended, summary)
 
 

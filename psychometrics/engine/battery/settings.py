@@ -1,13 +1,9 @@
 """What a calibration lead can choose."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.ranges import DEFAULT_CUTS, check_cuts
-
-Progress: TypeAlias = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)
@@ -35,7 +31,3 @@ class Settings:
 
 
 DEFAULT_SETTINGS = Settings()
-
-
-def ignore_progress(share: float, step: str) -> None:
-    """Stand in for a caller who does not follow progress."""

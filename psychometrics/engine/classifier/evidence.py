@@ -4,15 +4,13 @@ It travels in the model file, so it is about groups and never about one person. 
 that the sample cannot give. An interval is `[low, high]`, at 95%. "Positive" people have dyslexia.
 """
 
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import msgspec
 from msgspec import Struct
 
 from psychometrics.engine.figures import Interval
-
-Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
-Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+from psychometrics.engine.stored import Count, Share, read_as
 
 
 class Settings(Struct, frozen=True):
@@ -106,10 +104,7 @@ class Evidence(Struct):
 
     @classmethod
     def read(cls, stored: dict[str, Any]) -> Self:
-        try:
-            return msgspec.convert(stored, cls)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"The model file's evidence is damaged: {error}.") from None
+        return read_as(cls, stored, "evidence")
 
     def stored(self) -> dict[str, Any]:
         as_json: dict[str, Any] = msgspec.to_builtins(self)

@@ -125,13 +125,12 @@ def _members(names: Sequence[str]) -> dict[str, Flags]:
 
 
 def _predictive_value(flagged: Flags, positive: Flags, settings: Settings) -> PredictiveValue:
-    """The intervals join the ends of sensitivity's and specificity's, so they err wide."""
     found = metrics.proportion(int(flagged[positive].sum()), int(positive.sum()))
     cleared = metrics.proportion(int((~flagged[~positive]).sum()), int((~positive).sum()))
-    pairs = (found.value, cleared.value), (found.low, cleared.low), (found.high, cleared.high)
-    values = [metrics.predictive_values(*pair, settings.prevalence) for pair in pairs]
-    (ppv, *ppv_ends), (npv, *npv_ends) = (map(rounded, each) for each in zip(*values, strict=True))
-    return PredictiveValue(settings.prevalence, ppv, sorted(ppv_ends), npv, sorted(npv_ends))
+    ppv, npv = metrics.predictive_estimates(found, cleared, settings.prevalence)
+    return PredictiveValue(
+        settings.prevalence, rounded(ppv.value), interval(ppv), rounded(npv.value), interval(npv)
+    )
 
 
 def _cuts(probabilities: Floats, positive: Flags) -> list[Cut]:

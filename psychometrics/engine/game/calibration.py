@@ -18,11 +18,12 @@ from psychometrics.engine.figures import FEWEST_REPORTED, figure, rounded
 from psychometrics.engine.game import paper
 from psychometrics.engine.game.evidence import Compared, GameEvidence, Importance, Lesson
 from psychometrics.engine.game.features import by_exercise_and_measure
-from psychometrics.engine.game.fitting import Progress, fit, gathered, run_together, try_held_out
+from psychometrics.engine.game.fitting import fit, gathered, run_together, try_held_out
 from psychometrics.engine.game.model import GameModel, Risk
 from psychometrics.engine.game.plays import MEASURES
 from psychometrics.engine.game.sample import Sample
 from psychometrics.engine.game.skills import fit_skill_cuts
+from psychometrics.engine.progress import Progress, ignore_progress
 from screening.content.exercises import EXERCISES
 
 FOLDS = 10
@@ -41,7 +42,7 @@ class Calibrated:
 
 
 def calibrate(
-    whole: Sample, settings: Settings, progress: Progress = lambda *_: None
+    whole: Sample, settings: Settings, progress: Progress = ignore_progress
 ) -> Calibrated:
     notes = _notes(whole)
     rows = np.array([row for row in whole.order() if not notes[row]], np.intp)

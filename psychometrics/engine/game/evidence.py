@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from psychometrics.engine.classifier.evidence import Accuracy, Count, Evidence, Share
+from psychometrics.engine.classifier.evidence import Accuracy, Evidence
+from psychometrics.engine.stored import Count, Share
 
 
 class Compared(Struct):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +15,9 @@ from psychometrics.engine.game.ensemble import Ensemble, fit_ensemble
 from psychometrics.engine.game.features import features_of
 from psychometrics.engine.game.ranks import Reference, fit_reference
 from psychometrics.engine.game.sample import Sample
+from psychometrics.engine.progress import Progress
 from psychometrics.engine.threads import one_blas_thread
 
-Progress: TypeAlias = Callable[[float, str], None]
 THREADS = 2
 
 

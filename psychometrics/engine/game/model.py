@@ -9,13 +9,13 @@ import numpy as np
 
 from psychometrics.engine.arrays import Floats
 from psychometrics.engine.classifier import Scaling
-from psychometrics.engine.classifier.evidence import Share
 from psychometrics.engine.game.ensemble import Ensemble
 from psychometrics.engine.game.features import FEATURES, features_of
 from psychometrics.engine.game.plays import IN_SKILL, MEASURES, SKILLS, Plays, too_few
 from psychometrics.engine.game.ranks import QUANTILES, Reference, count_ranked
 from psychometrics.engine.game.skills import standings
 from psychometrics.engine.game.trees import BLOCK, Trees
+from psychometrics.engine.stored import Share
 
 
 class Risk(NamedTuple):

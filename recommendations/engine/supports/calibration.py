@@ -1,14 +1,16 @@
 """A local calibration. Its sample's own folds decide how much to smooth and what to correct."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
+from psychometrics.engine.classifier.probabilities import logistic
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.folds import assign_folds
+from psychometrics.engine.progress import Progress, ignore_progress
 from psychometrics.engine.threads import one_blas_thread
 from recommendations.engine.supports import moments
 from recommendations.engine.supports.answers import by_count, keeping
@@ -19,7 +21,6 @@ from recommendations.engine.supports.model import (
     Style,
     SupportsModel,
     condition,
-    logistic,
     style_features,
 )
 from recommendations.engine.supports.starter import starter_model
@@ -50,7 +51,7 @@ def calibrate(
     answers: Floats,
     *,
     seed: int = 0,
-    progress: Callable[[float, str], None] = lambda share, step: None,
+    progress: Progress = ignore_progress,
 ) -> Calibrated:
     """Each student is predicted by a fit, and with choices, that the other folds made."""
     _check(answers)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
-import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
 from psychometrics.engine import metrics
 from psychometrics.engine.arrays import Floats, Integers
 from psychometrics.engine.figures import rounded
+from psychometrics.engine.stored import Count, Share, read_as
 from recommendations.engine.supports.items import SUPPORT_COLUMNS, SUPPORTS, USEFUL_FROM
 from recommendations.engine.supports.model import probabilities
 from recommendations.engine.supports.starter import starter_model
@@ -20,8 +20,6 @@ BANDS = 10
 FEWEST_IN_A_BAND = 20
 ALWAYS_USEFUL = "always useful"
 
-Count = Annotated[int, Meta(ge=0, le=10**9)]
-Share = Annotated[float, Meta(ge=0, le=1)]
 Support = Annotated[str, Meta(pattern=f"^({'|'.join(SUPPORTS)})\\Z")]
 
 
@@ -123,10 +121,7 @@ class Evidence(Struct):
 
     @classmethod
     def read(cls, stored: dict[str, Any]) -> Self:
-        try:
-            return msgspec.convert(stored, cls)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"The model file's evidence is damaged: {error}.") from None
+        return read_as(cls, stored, "evidence")
 
 
 def auc_by_support(chances: Floats, truth: Floats, folds: Integers | int = 0) -> dict[str, float]:

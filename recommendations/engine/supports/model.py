@@ -8,6 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
+from psychometrics.engine.classifier.probabilities import logistic
 from recommendations.engine.supports.answers import ROWS_AT_ONCE, by_count
 from recommendations.engine.supports.items import (
     DIFFICULTY_COLUMNS,
@@ -98,10 +99,6 @@ def style_features(
         steps = found.weights[:, part].swapaxes(1, 2) @ (excess / model.sds[:, None])[:, part]
         features += [habit * ones, habit * margins, steps / found.spread[:, :, None]]
     return np.concatenate(features, axis=2)
-
-
-def logistic(log_odds: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def probabilities(model: SupportsModel, answers: Floats) -> Floats:

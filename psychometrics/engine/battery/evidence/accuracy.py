@@ -22,7 +22,7 @@ from psychometrics.engine.metrics import (
     auc,
     bootstrap,
     correlation,
-    predictive_values,
+    predictive_estimates,
     rmse,
 )
 from psychometrics.engine.ranges import negative_cut, positive_cut
@@ -130,9 +130,9 @@ def predictive_value(found: Screening, prevalence: float) -> PredictiveValue:
     sensitivity, specificity = found["sensitivity"], found["specificity"]
     bounds = found["sensitivity_interval"], found["specificity_interval"]
     if sensitivity is not None and specificity is not None and bounds[0] and bounds[1]:
-        pairs = [(sensitivity, specificity), *zip(bounds[0], bounds[1], strict=True)]
-        values = [predictive_values(*pair, prevalence) for pair in pairs]
-        ppv, npv = (Estimate(*three) for three in zip(*values, strict=True))
+        ppv, npv = predictive_estimates(
+            Estimate(sensitivity, *bounds[0]), Estimate(specificity, *bounds[1]), prevalence
+        )
     return {
         "prevalence": prevalence,
         "ppv": figure(ppv),

@@ -1,6 +1,5 @@
 """For each support: choose a set-up on three quarters of the students, and test it on the rest."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
+from psychometrics.engine.progress import Progress, ignore_progress
 from psychometrics.engine.threads import one_blas_thread
 from recommendations.engine.supports.evidence import ALWAYS_USEFUL, PaperSearch, Scores, Winner
 from recommendations.engine.supports.items import (
@@ -78,7 +78,7 @@ def search(
     answers: Floats,
     *,
     seed: int = 0,
-    progress: Callable[[float, str], None] = lambda share, step: None,
+    progress: Progress = ignore_progress,
 ) -> PaperSearch:
     sample = prepare(answers, seed)
     left_out = {support: why for support in SUPPORTS if (why := sample.obstacle(support))}
@@ -108,7 +108,7 @@ def cross_validate(
     sample: Prepared,
     supports: list[str],
     seed: int,
-    progress: Callable[[float, str], None],
+    progress: Progress,
 ) -> dict[str, Floats]:
     """Each support's weighted accuracy and F1, by set-up, by fold."""
     if not supports:
