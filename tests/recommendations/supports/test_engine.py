@@ -94,7 +94,6 @@ def test_students_styles_are_learnt_and_help_with_new_students():
     models = from_arrays(to_arrays(fit.model)), replace(fit.model, style=None)
     corrected, plain = (mean_auc(probabilities(m, shown), hidden(new, shown)) for m in models)
     assert corrected > plain + 0.02
-    assert _verdict(fit.held_out) == "better"
     assert plain < fit.held_out.by_known[0].auc < corrected + 0.02
 
 
@@ -110,6 +109,11 @@ def test_a_small_samples_luck_is_not_called_better_than_the_starter():
     held_out = calibrate(list(map(str, range(20))), as_array(simulate(20, seed=0))).held_out
     assert held_out.auc > held_out.starter_auc + 0.04  # the starter is true of these students
     assert _verdict(held_out) == "unclear"
+
+
+def test_students_unlike_the_starters_are_told_apart_better(answers):
+    unlike = answers[:300, np.random.default_rng(0).permutation(len(ITEMS))]
+    assert _verdict(calibrate(list(map(str, range(300))), unlike).held_out) == "better"
 
 
 def test_answers_with_nothing_in_common_show_no_skill():
