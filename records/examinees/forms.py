@@ -66,3 +66,4 @@ class OutsideScoreForm(forms.ModelForm[OutsideScore]):
         model = OutsideScore
         fields = ["instrument", "taken_on", "standard_score", "percentile"]
         widgets = {"taken_on": DateInput}
+        help_texts = {"percentile": "For a percentile below 1 give 0, and for one above 99, 100."}

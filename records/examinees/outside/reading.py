@@ -17,6 +17,7 @@ from records.tables import (
     Table,
     is_missing,
     open_table,
+    quote,
     read_dates,
 )
 
@@ -37,6 +38,14 @@ SPELLINGS = {
 _MEANINGS = {each: meaning for meaning, words in SPELLINGS.items() for each in words.split()}
 _IDLE_WORDS = {"of", "student", "students", "pupil", "pupils", "examinee", "de", "del", "alumno"}
 _ORDINAL = re.compile(r"(?<=\d)\s*(st|nd|rd|th|%)\s*$", re.IGNORECASE)
+_BOUND = re.compile(r"\s*[<>\N{LESS-THAN OR EQUAL TO}\N{GREATER-THAN OR EQUAL TO}]")
+# A percentile rank is never 0 or 100, so these stand for the ends of a test's table.
+_ENDS = {0.0: re.compile(r"<(1([.,]0+)?|0?[.,]\d+)"), 100.0: re.compile(r">99([.,]\d+)?")}
+_NO_BOUND = {
+    "standard_score": "Empty the cell, and put it in a column History if it matters.",
+    "percentile": "Only <1 and >99 can be kept. For another, empty the cell and give the "
+    "standard score, or put it in a column History.",
+}
 
 
 @dataclass(frozen=True)
@@ -124,6 +133,7 @@ def _numbers(table: Table, block: Block, columns: dict[str, Column]) -> list[lis
     """The standard scores, then the percentiles."""
     reader, found = NumberReader(table), []
     bare = Block(block.rows, [[_ORDINAL.sub("", cell) for cell in row] for row in block.cells])
+    ends = _take_bounds(table, bare, columns)
     for meaning in ("standard_score", "percentile"):
         values = [math.nan] * len(block.rows)
         if meaning in columns:
@@ -139,4 +149,22 @@ def _numbers(table: Table, block: Block, columns: dict[str, Column]) -> list[lis
                 "from 0 to 100. If they are right, type them on the case page."
             )
             table.faults.add(cause, table.header_row, columns["percentile"])
-    return found
+    return [found[0], [ends.get(row, rank) for row, rank in zip(block.rows, found[1], strict=True)]]
+
+
+def _take_bounds(table: Table, block: Block, columns: dict[str, Column]) -> dict[int, float]:
+    """Empty the cells that hold a bound, and give by row the percentiles that stand for them."""
+    ends = {}
+    for meaning in _NO_BOUND.keys() & columns.keys():
+        column = columns[meaning]
+        for row, cells in zip(block.rows, block.cells, strict=True):
+            if not _BOUND.match(cell := cells[column.index]):
+                continue
+            cells[column.index], typed = "", "".join(cell.split())
+            kept = [value for value, end in _ENDS.items() if end.fullmatch(typed)]
+            if kept and meaning == "percentile":
+                ends[row] = kept[0]
+            else:
+                cause = f"{quote(cell)} is a bound, not a number. {_NO_BOUND[meaning]}"
+                table.faults.add(cause, row, column)
+    return ends
