@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -36,30 +37,55 @@ def maker(model: type[Row], **shared: Any) -> Callable[..., Row]:
     return make
 
 
+@dataclass(frozen=True)
+class Write:
+    """A statement with its cells. Making one is the slow part, and needs no transaction."""
+
+    sql: str = ""
+    cells: Sequence[tuple[Any, ...]] = ()
+
+
+def write(*writes: Write) -> None:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        for each in writes:
+            if each.cells:
+                cursor.executemany(each.sql, each.cells)
+
+
 def insert(rows: Sequence[models.Model], *, ignore_conflicts: bool = False) -> None:
-    """Like `bulk_create`, whose time goes on compiling each cell. Values must be hashable."""
-    if rows:
-        meta = rows[0]._meta
-        fields = [field for field in meta.fields if field is not meta.auto_field]
-        columns = ", ".join(f'"{field.column}"' for field in fields)
-        places = ", ".join(["%s"] * len(fields))
-        sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({places})'  # noqa: S608
-        _run(sql + " ON CONFLICT DO NOTHING" * ignore_conflicts, rows, fields)
+    write(inserting(rows, ignore_conflicts=ignore_conflicts))
 
 
-def update(rows: Sequence[models.Model], names: Collection[str]) -> None:
+def inserting(rows: Sequence[models.Model], *, ignore_conflicts: bool = False) -> Write:
+    """Like `bulk_create`, whose time goes on compiling each cell."""
+    if not rows:
+        return Write()
+    meta = rows[0]._meta
+    fields = [field for field in meta.fields if field is not meta.auto_field]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    places = ", ".join(["%s"] * len(fields))
+    sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({places})'  # noqa: S608
+    return Write(sql + " ON CONFLICT DO NOTHING" * ignore_conflicts, _cells(rows, fields))
+
+
+def updating(rows: Sequence[models.Model], names: Collection[str]) -> Write:
     """Like `bulk_update`, and like it sends no signal."""
-    if rows:
-        meta = rows[0]._meta
-        fields = [field for field in meta.fields if field.name in names]
-        changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-        _run(f'UPDATE "{meta.db_table}" SET {changes} WHERE id = %s', rows, [*fields, meta.pk])  # noqa: S608
+    if not rows:
+        return Write()
+    meta = rows[0]._meta
+    fields = [field for field in meta.fields if field.name in names]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    sql = f'UPDATE "{meta.db_table}" SET {changes} WHERE id = %s'  # noqa: S608
+    return Write(sql, _cells(rows, [*fields, meta.pk]))
 
 
-def _run(sql: str, rows: Sequence[models.Model], fields: list["models.Field[Any, Any]"]) -> None:
+def _cells(
+    rows: Sequence[models.Model], fields: list["models.Field[Any, Any]"]
+) -> list[tuple[Any, ...]]:
     connection, columns = connections[DEFAULT_DB_ALIAS], []
     for field in fields:
-        prepare = cache(partial(field.get_db_prep_save, connection=connection))
+        prepare: Callable[[Any], Any] = partial(field.get_db_prep_save, connection=connection)
+        if not isinstance(field, models.JSONField):  # whose values are not hashable
+            prepare = cache(prepare)
         columns.append([prepare(row.__dict__[field.attname]) for row in rows])
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, list(zip(*columns, strict=True)))
+    return list(zip(*columns, strict=True))

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from psychometrics.calibrations.approval import calibration_changed
 from psychometrics.scores.scoring import scores_saved
+from records.bulk import among
 from records.consent.models import Purpose
 from records.consent.services import consent_decided
 from records.models import Consent, Examinee, Member
+from records.roster.services import examinees_named
 from reports import services
 from reports.models import Report
 from reports.work import stranded
-from screening.diagnoses.services import diagnosis_recorded
+from screening.diagnoses.services import diagnoses_recorded
 from screening.models import Diagnosis, Rating, Sitting, TestVersion
 from screening.ratings.services import rating_given
 from screening.sittings.services import sitting_voided
@@ -33,12 +36,12 @@ def follow_standing(test: TestVersion, **kwargs: Any) -> None:
     stranded.queue_all_unless_scores_suffice(test)
 
 
-@receiver(diagnosis_recorded)
-def follow_diagnosis_check(diagnosis: Diagnosis, **kwargs: Any) -> None:
-    for sitting in diagnosis.examinee.sittings.filter(
-        test__calibrations__approved_as_clinical=True
-    ):
-        stranded.queue_all_unless_scores_suffice(sitting.test)
+@receiver(diagnoses_recorded)
+def follow_diagnosis_check(diagnoses: Sequence[Diagnosis], **kwargs: Any) -> None:
+    theirs = among(Sitting.objects.all(), "examinee", [each.examinee_id for each in diagnoses])
+    clinical = TestVersion.objects.filter(calibrations__approved_as_clinical=True)
+    for test in clinical.filter(pk__in=theirs.values("test")).distinct():
+        stranded.queue_all_unless_scores_suffice(test)
 
 
 @receiver(rating_given)
@@ -52,9 +55,14 @@ def withdraw_reports(sitting: Sitting, by: Member, **kwargs: Any) -> None:
 
 
 @receiver(post_save, sender=Examinee)
-def list_drafts_once_named(instance: Examinee, created: bool, **kwargs: Any) -> None:
+def follow_name(instance: Examinee, created: bool, **kwargs: Any) -> None:
     if not created and not instance.unnamed:
-        Report.objects.filter(sitting__examinee=instance, listed=False).update(listed=True)
+        list_drafts_once_named([instance.pk])
+
+
+@receiver(examinees_named)
+def list_drafts_once_named(ids: Sequence[UUID], **kwargs: Any) -> None:
+    among(Report.objects.filter(listed=False), "sitting__examinee", ids).update(listed=True)
 
 
 @receiver(consent_decided)

@@ -83,26 +83,27 @@ def _plan_diagnoses(
     known = [examinee.pk for examinee in plan.known]
     current = among(Diagnosis.objects.filter(is_current=True), "examinee", known)
     on_record = dict(current.values_list("examinee", "outcome"))
+    people = {examinee.pk: examinee for examinee in (*plan.known, *plan.examinees)}
     assessed_on = sample.taken_on or sample.organisation.today()
     differing, unlabelled = [], 0
     for row, label in labelled:
         unlabelled += label is None
         if label is None or row.person not in sittings:
             continue
-        examinee_id = sittings[row.person].examinee_id
+        examinee = people[sittings[row.person].examinee_id]
         outcome = Diagnosis.Outcome.CONFIRMED if label else Diagnosis.Outcome.EXCLUDED
-        if examinee_id not in on_record:
+        if examinee.pk not in on_record:
             plan.diagnoses.append(
                 Diagnosis(
                     organisation=sample.organisation,
-                    examinee_id=examinee_id,
+                    examinee=examinee,
                     outcome=outcome,
                     assessed_on=assessed_on,
                     source="An imported table, which gave no date of assessment",
                     recorded_by=sample.uploaded_by,
                 )
             )
-        elif on_record[examinee_id] != outcome:
+        elif on_record[examinee.pk] != outcome:
             differing.append(row.number)
     outcomes = Counter(diagnosis.outcome for diagnosis in plan.diagnoses)
     plan.preview |= {

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from psychometrics.samples.plan import Plan
-from records import files
+from records import bulk, files
 from records.audit import log as audit
 from records.consent.checks import consenting, lock_cases
 from records.consent.models import Purpose
@@ -16,8 +16,8 @@ from records.jobs.models import Queue
 from records.jobs.running import Run, StartAgain
 from records.members.roles import require
 from records.models import Examinee, Member
-from screening.diagnoses.services import diagnosis_recorded
-from screening.models import Diagnosis, Rating, Sample, Sitting, SubtestAnswers, TestVersion
+from screening.diagnoses.services import diagnoses_recorded
+from screening.models import Diagnosis, Sample, Sitting, TestVersion
 from screening.sittings.services import sittings_finished
 from screening.versions.publishing import reserve_built_in
 from screening.versions.services import test_with_items
@@ -68,6 +68,15 @@ def import_sample(run: Run) -> None:
         return
     sample, plan = planned
     run.progress(0.6, "Saving")
+    known = {examinee.pk for examinee in plan.known}
+    # A new examinee has no case for a diagnosis to change.
+    diagnoses = [each for each in plan.diagnoses if each.examinee_id in known]
+    for rating in plan.superseded:
+        rating.is_current = False
+    writes = [
+        bulk.updating(plan.superseded, ["is_current"]),
+        *map(bulk.inserting, (plan.examinees, plan.answers, plan.ratings, plan.diagnoses)),
+    ]
     with run.finishing():
         _check_plan_holds(plan)
         test = test_with_items(
@@ -75,24 +84,14 @@ def import_sample(run: Run) -> None:
         )
         for sitting in plan.sittings:
             sitting.test = test
-        for rating in plan.superseded:
-            rating.is_current = False
-        Examinee.objects.bulk_create(plan.examinees, batch_size=1000)
-        Sitting.objects.bulk_create(plan.sittings, batch_size=1000)
-        SubtestAnswers.objects.bulk_create(plan.answers, batch_size=1000)
-        Rating.objects.bulk_update(plan.superseded, ["is_current"], batch_size=500)
-        Rating.objects.bulk_create(plan.ratings, batch_size=1000)
-        Diagnosis.objects.bulk_create(plan.diagnoses, batch_size=1000)
+        bulk.write(bulk.inserting(plan.sittings), *writes)  # foreign keys are checked at the end
         sample.preview, sample.imported_at = plan.preview, timezone.now()
         _drop_files(sample)
         audit.record(sample.uploaded_by, "sample.imported", sample)
         rated = {rating.sitting_id for rating in plan.ratings}
         sittings_finished.send(Sitting, test=test, sittings=plan.sittings, rated=rated)
-        known = {examinee.pk for examinee in plan.known}
-        for diagnosis in plan.diagnoses:
-            if diagnosis.examinee_id in known:  # a new examinee has no case for it to change
-                audit.record(sample.uploaded_by, "assessment.recorded", diagnosis)
-                diagnosis_recorded.send(Diagnosis, diagnosis=diagnosis)
+        audit.record_thousands(sample.uploaded_by, "assessment.recorded", diagnoses)
+        diagnoses_recorded.send(Diagnosis, diagnoses=diagnoses)
 
 
 @transaction.atomic
@@ -147,9 +146,10 @@ def _planned(run: Run) -> tuple[Sample, Plan] | None:
 def _check_plan_holds(plan: Plan) -> None:
     ids = [examinee.pk for examinee in plan.known]
     lock_cases(ids)
-    if Examinee.objects.filter(consenting(Purpose.SCREENING, ""), pk__in=ids).count() < len(ids):
+    allowed = Examinee.objects.filter(consenting(Purpose.SCREENING, ""))
+    if bulk.among(allowed, "pk", ids).count() < len(ids):
         raise StartAgain  # to plan without whoever withdrew while the files were being read
-    diagnosed = Diagnosis.objects.filter(examinee__in=ids, is_current=True)
+    diagnosed = bulk.among(Diagnosis.objects.filter(is_current=True), "examinee", ids)
     planned = {diagnosis.examinee_id for diagnosis in plan.diagnoses}
     if planned and planned.intersection(diagnosed.values_list("examinee", flat=True)):
         raise StartAgain  # a diagnostician's entry came first, and stands

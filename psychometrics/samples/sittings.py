@@ -138,6 +138,7 @@ def _new_examinee(sample: Sample, row: Row) -> Examinee:
         organisation=sample.organisation,
         external_id=row.person,
         legal_basis=sample.legal_basis,
+        unscreened=False,
         sex=row.sex,
         first_language=language_code(row.first_language),
     )

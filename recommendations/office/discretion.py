@@ -8,6 +8,7 @@ typed and when they are shown.
 import re
 import tomllib
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
@@ -47,6 +48,7 @@ def check_name(text: str) -> None:
         raise ValidationError("Instructors see this, so it must not name a condition.")
 
 
+@lru_cache(maxsize=1024)  # a term's thousands of letters share a few dozen wordings
 def check_wording(text: str) -> None:
     """Wording may hold no figure of its own, so it cannot carry a score."""
     if _found(_IN_WORDING, text):

@@ -1,8 +1,11 @@
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+from django.db.models import QuerySet
 
 from records import bulk
 from records.models import AuditEntry, Examinee, Member, Organisation, Record
+from records.organisations.models import REFERENCE_LENGTH
 
 Subject: TypeAlias = Record | Member | Organisation
 
@@ -14,8 +17,24 @@ def record(by: Member | None, action: str, *subjects: Subject) -> None:
 
 
 def record_thousands(by: Member | None, action: str, subjects: Iterable[Subject]) -> None:
+    bulk.write(recording(by, action, subjects))
+
+
+def recording(by: Member | None, action: str, subjects: Iterable[Subject]) -> bulk.Write:
     entry = bulk.maker(AuditEntry, member=by, action=action)
-    bulk.insert([entry(**_naming(subject)) for subject in subjects])
+    return bulk.inserting([entry(**_naming(subject)) for subject in subjects])
+
+
+def record_rows(by: Member | None, action: str, rows: QuerySet[Any], *, examinee: str) -> None:
+    """Log thousands of rows without loading them. `examinee` is the path to whose they are."""
+    entry = bulk.maker(
+        AuditEntry, member=by, action=action, record_type=str(rows.model._meta.verbose_name)
+    )
+    entries = [
+        entry(organisation_id=owner, record_id=pk, case=whose.hex[:REFERENCE_LENGTH])
+        for owner, pk, whose in rows.values_list("organisation", "pk", examinee)
+    ]
+    bulk.insert(entries)
 
 
 def _naming(subject: Subject) -> dict[str, object]:

@@ -2,11 +2,14 @@
 
 from datetime import timedelta
 from pathlib import Path
+from uuid import UUID
 
 from django.core.files.base import File
 from django.db import transaction
+from django.dispatch import Signal
 
 from records import bulk, files
+from records.ahead import WorkedAhead
 from records.audit import log as audit
 from records.consent.checks import lock_cases
 from records.errors import Refused
@@ -22,6 +25,9 @@ from records.roster.reading import RosterFile, read_roster
 from records.tables import DateOrder
 
 PREVIEW_LASTS = timedelta(days=1)
+
+# Sent with `ids`, when a roster gives names to people who came from an imported sample.
+examinees_named = Signal()
 
 
 @transaction.atomic
@@ -78,15 +84,27 @@ def _import(run: Run, *, by: Member) -> None:
     if (roster := waiting.first()) is None:
         return
     file, organisation = _read(roster), roster.organisation
+
+    def prepare() -> tuple[Plan, list[UUID], list[bulk.Write]]:
+        plan = plan_import(file, organisation, roster.group)
+        nameless = [
+            pk for pk, examinee in plan.edited.items() if examinee.unnamed and examinee.name
+        ]
+        return plan, nameless, _writes(plan, by=by)
+
+    ahead = WorkedAhead(prepare)
     with run.finishing():
         # Two rosters at once would each register the people whom they share.
         Organisation.objects.select_for_update(no_key=True).get(pk=organisation.pk)
         if not waiting.exists():
             return
-        plan = plan_import(file, organisation, roster.group)
+        plan, nameless, writes = ahead.result()
         if plan.digest != run.job.arguments["seen"]:
             raise Refused("The records changed after the preview. Nothing was imported.")
-        _save(plan, by=by)
+        lock_cases(each.examinee.pk for each in plan.changed)
+        set_apart(plan.families.changed)
+        bulk.write(*writes)
+        examinees_named.send(Examinee, ids=nameless)
         roster.outcome = {
             "new": len(plan.new),
             "changed": len(plan.changed),
@@ -121,24 +139,20 @@ def _read(roster: Roster) -> RosterFile:
     return read_roster(Path(roster.file.path), today=today, name=roster.name, order=order)
 
 
-def _save(plan: Plan, *, by: Member) -> None:
+def _writes(plan: Plan, *, by: Member) -> list[bulk.Write]:
     new, edited = [each.examinee for each in plan.new], list(plan.edited.values())
-    named_at_last = [examinee for examinee in edited if examinee.unnamed]
     families, membership = plan.families, bulk.maker(Membership, organisation=by.organisation)
     memberships = [membership(group_id=to.pk, examinee_id=who.pk) for to, who in plan.joining]
-    lock_cases(each.examinee.pk for each in plan.changed)
-    set_apart(families.changed)
     for examinee in (*new, *edited):
         examinee.index()
-    for rows in (new, plan.new_groups, memberships, families.added, families.tied):
-        bulk.insert(rows)
-    bulk.update(edited, [*FIELDS, *Examinee.INDEXED])
-    bulk.update(list(families.changed.values()), LABELS)
-    for examinee in named_at_last:
-        examinee.save(update_fields=["unnamed"])  # other apps listen for this
-    audit.record_thousands(by, "group.created", plan.new_groups)
-    audit.record_thousands(by, "examinee.registered", new)
-    audit.record_thousands(by, "examinee.changed", (each.examinee for each in plan.changed))
+    return [
+        *map(bulk.inserting, (new, plan.new_groups, memberships, families.added, families.tied)),
+        bulk.updating(edited, [*FIELDS, *Examinee.INDEXED]),
+        bulk.updating(list(families.changed.values()), LABELS),
+        audit.recording(by, "group.created", plan.new_groups),
+        audit.recording(by, "examinee.registered", new),
+        audit.recording(by, "examinee.changed", (each.examinee for each in plan.changed)),
+    ]
 
 
 def _drop_file(roster: Roster) -> None:

@@ -5,14 +5,20 @@ out to have no such score needs a rating after all.
 """
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from psychometrics.calibrations.standing import standing_of
 from psychometrics.models import Calibration, Score
+from records.bulk import among
+from records.jobs import queueing as jobs
+from records.jobs.running import Run
 from reports.models import Report
-from screening.models import Rating, Sitting, TestVersion
-from screening.ratings.queue import queue_all_named, queue_sittings
+from screening.models import Rating, RatingRequest, Sitting, TestVersion
+from screening.ratings.queue import queue_named, queue_sittings
+
+BATCH = 2000
 
 
 def queue_the_unscorable(sittings: Sequence[Sitting]) -> None:
@@ -24,11 +30,28 @@ def queue_the_unscorable(sittings: Sequence[Sitting]) -> None:
 
 
 def queue_all_unless_scores_suffice(test: TestVersion) -> None:
-    if not test.rated:
-        return
+    if test.rated and not _scores_suffice(test):
+        jobs.enqueue(queue_batch, test)
+
+
+@jobs.job("Sending cases to the raters", permission="home.read")
+def queue_batch(run: Run) -> None:
+    """Ask for ratings of the next batch of those who are waiting, and queue the one after."""
+    test = TestVersion.objects.get(pk=run.job.subject_id)
+    unqueued = _waiting().filter(~Exists(RatingRequest.objects.filter(sitting=OuterRef("pk"))))
+    rest = unqueued.filter(test=test, pk__gt=run.job.arguments.get("after", UUID(int=0)))
+    batch = list(rest.order_by("pk").values_list("pk", flat=True)[:BATCH])
+    with run.finishing():
+        TestVersion.objects.select_for_update(no_key=True).get(pk=test.pk)  # an approval waits
+        if batch and not _scores_suffice(test):
+            queue_named(test, among(unqueued, "pk", batch))
+            if len(batch) == BATCH:
+                jobs.enqueue(queue_batch, test, after=str(batch[-1]))
+
+
+def _scores_suffice(test: TestVersion) -> bool:
     calibration = Calibration.in_use_for(test)
-    if calibration is None or not standing_of(calibration).suffices:
-        queue_all_named(test, _waiting())
+    return calibration is not None and standing_of(calibration).suffices
 
 
 def _waiting() -> QuerySet[Sitting]:

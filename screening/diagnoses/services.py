@@ -11,8 +11,8 @@ from records.members.roles import require
 from records.models import Examinee, Member
 from screening.models import Diagnosis
 
-# Sent with `diagnosis`, in the transaction that records it.
-diagnosis_recorded = Signal()
+# Sent with `diagnoses`, in the transaction that records them.
+diagnoses_recorded = Signal()
 
 
 @transaction.atomic
@@ -33,5 +33,5 @@ def record_diagnosis(
         recorded_by=by,
     )
     audit.record(by, "assessment.recorded", diagnosis)
-    diagnosis_recorded.send(Diagnosis, diagnosis=diagnosis)
+    diagnoses_recorded.send(Diagnosis, diagnoses=[diagnosis])
     return diagnosis

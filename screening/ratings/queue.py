@@ -39,17 +39,14 @@ def request_for(sitting: Sitting, kind: str = Kind.FIRST) -> RatingRequest:
 
 
 def queue_sittings(sittings: Iterable[Sitting], *, share: int) -> None:
-    RatingRequest.objects.bulk_create(
-        (request_for(sitting) for sitting in sittings if drawn(sitting.pk, "first", share)),
-        ignore_conflicts=True,
-    )
+    requests = [request_for(each) for each in sittings if drawn(each.pk, "first", share)]
+    bulk.insert(requests, ignore_conflicts=True)
 
 
-def queue_all_named(test: TestVersion, sittings: QuerySet[Sitting]) -> None:
-    """However many of the test's sittings these are. Those of nameless people are left out."""
-    queued = Exists(RatingRequest.objects.filter(sitting=OuterRef("pk")))
-    ids = sittings.filter(~queued, test=test, examinee__unnamed=False).values_list("pk", flat=True)
+def queue_named(test: TestVersion, sittings: QuerySet[Sitting]) -> None:
+    """Every one of these sittings of named people, without loading them."""
     request = bulk.maker(RatingRequest, organisation_id=test.organisation_id, urgency=1)
+    ids = sittings.values_list("pk", flat=True)
     bulk.insert([request(sitting_id=pk) for pk in ids], ignore_conflicts=True)
 
 

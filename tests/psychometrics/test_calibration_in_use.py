@@ -61,15 +61,19 @@ def test_a_sitting_that_gets_no_score_says_why_and_waits_for_a_rating(clinic, si
     assert [request.sitting for request in open_to(clinic.diagnostician)] == [sitting]
 
 
-def test_retiring_a_clinical_calibration_sends_unsigned_cases_back_to_the_raters(clinic):
+def test_retiring_a_clinical_calibration_sends_unsigned_cases_back_to_the_raters(
+    clinic, monkeypatch
+):
+    monkeypatch.setattr("reports.work.stranded.BATCH", 2)
     clinic.set_policies(monitoring_share=0)
-    sitting, rater = clinic.sit(), clinic.diagnostician
+    sittings, rater = {clinic.sit() for _ in range(3)}, clinic.diagnostician
     calibration = clinic.put_to_use()
-    assert (open_to(rater).count(), ready_to_sign(rater).count()) == (0, 1)
+    assert (open_to(rater).count(), ready_to_sign(rater).count()) == (0, 3)
     retire(calibration, by=clinic.lead)
-    run_jobs()
     assert not ready_to_sign(rater).exists()
-    assert [request.sitting for request in open_to(rater)] == [sitting]
+    assert all(conclusion_of(sitting).bar_to_signing for sitting in sittings)
+    run_jobs()
+    assert {request.sitting for request in open_to(rater)} == sittings
 
 
 @pytest.mark.parametrize("outcome", ["sit_again", "rate", "refer"])

@@ -106,7 +106,8 @@ def _shown(student: Student, overview: TermOverview, plan: Plan) -> dict[str, An
         "ground": words(language)["grounds"].get(plan.ground),
         "grants": [(grant.name_in(language), grant.only_in) for grant in plan.grants.all()],
         "courses": [
-            (each, lines_for(plan, each.course.code, language)) for each in overview.enrolments
+            (each, lines_for(plan.grants.all(), each.course.code, language))
+            for each in overview.enrolments
         ],
         "has_letters": any(each.letters.all() for each in overview.enrolments),
         "feedback": feedback if feedback and feedback.entries else None,

@@ -18,6 +18,7 @@ from recommendations.office.terms.services import (
     instructors_by_address,
     instructors_for,
 )
+from records import bulk
 from records.audit import log as audit
 from records.errors import Refused
 from records.members.roles import require
@@ -54,14 +55,14 @@ def changes_from(term: Term, listings: Sequence[Listing], *, complete: bool) -> 
     held = {
         (str(each.student_id), each.course.code, each.course.section): each for each in enrolments
     }
+    new = bulk.maker(Enrolment, organisation_id=term.organisation_id)
     for listing in taken:
         enrolment = held.pop(listing[:3], None)
         if enrolment and not enrolment.is_dropped:
             changes.unchanged += 1
             continue
-        enrolment = enrolment or Enrolment(
-            organisation_id=term.organisation_id, course=courses[listing.code, listing.section]
-        )
+        enrolment = enrolment or new()
+        enrolment.course = courses[listing.code, listing.section]
         enrolment.student = people[listing.student]
         changes.added.append(enrolment)
     named = {listing.student for listing in listings} if complete else set()
@@ -92,18 +93,17 @@ def enrol(term: Term, listings: Sequence[Listing], *, complete: bool, by: Member
         for instructor in {instructors[address] for address in team}
     )
     again = [each.pk for each in changes.added if not each._state.adding]
-    Enrolment.objects.bulk_create(each for each in changes.added if each._state.adding)
-    Enrolment.objects.filter(pk__in=again).update(is_dropped=False)
-    dropped = [each.pk for each in changes.dropped]
-    Enrolment.objects.filter(pk__in=dropped).update(is_dropped=True, tell=None)
-    audit.record(by, "course.changed", *{*changes.retitled, *changes.staffing})
-    audit.record(by, "enrolment.added", *changes.added)
-    audit.record(by, "enrolment.dropped", *changes.dropped)
-    restaffed = Enrolment.objects.filter(course__in=list(changes.staffing))
-    reconcile(restaffed | Enrolment.objects.filter(pk__in=dropped))
+    bulk.insert([each for each in changes.added if each._state.adding])
+    bulk.among(Enrolment.objects.all(), "pk", again).update(is_dropped=False)
+    dropped = bulk.among(Enrolment.objects.all(), "pk", [each.pk for each in changes.dropped])
+    dropped.update(is_dropped=True, tell=None)
+    audit.record_thousands(by, "course.changed", {*changes.retitled, *changes.staffing})
+    audit.record_thousands(by, "enrolment.added", changes.added)
+    audit.record_thousands(by, "enrolment.dropped", changes.dropped)
+    reconcile(Enrolment.objects.filter(course__in=list(changes.staffing)) | dropped)
     planned = Grant.objects.filter(plan__term=term, plan__is_current=True).values("plan__student")
     to_choose = {each.student_id for each in changes.added}
-    announce(Student.objects.filter(pk__in=to_choose).filter(pk__in=planned))
+    announce(bulk.among(Student.objects.filter(pk__in=planned), "pk", to_choose))
     return changes
 
 

@@ -12,6 +12,7 @@ from django.db.models import TextField, Value
 from django.db.models.functions import Cast, Left, Replace
 
 from records import bulk, files
+from records.ahead import WorkedAhead
 from records.audit import log as audit
 from records.consent.checks import lock_cases
 from records.errors import Refused
@@ -55,19 +56,31 @@ def confirm(upload: Roster, *, seen: str, by: Member) -> Plan:
     """`seen` is the digest of the plan that was previewed."""
     require(by, "cases.annotate", upload)
     entries, unused = _read(upload)
-    with transaction.atomic():
-        lock_cases(each.pk for each in _people(entries).values())
+
+    def prepare() -> tuple[Plan, str, list[bulk.Write]]:
         plan = _plan(entries, unused, by=by)
-        if plan.digest != seen:
+        return plan, plan.digest, _writes(plan, by=by)
+
+    named, ahead = [each.pk for each in _people(entries).values()], WorkedAhead(prepare)
+    with transaction.atomic():
+        lock_cases(named)
+        plan, digest, writes = ahead.result()
+        if digest != seen:
             raise Refused("The records changed after the preview. Nothing was imported.")
-        edited = list(dict(plan.histories))
-        bulk.insert(plan.scores)
-        bulk.update(edited, ["history"])
-        audit.record_thousands(by, "outside_score.added", plan.scores)
-        audit.record_thousands(by, "examinee.changed", edited)
+        bulk.write(*writes)
         files.drop(upload.file)
         upload.save()
     return plan
+
+
+def _writes(plan: Plan, *, by: Member) -> list[bulk.Write]:
+    edited = list(dict(plan.histories))
+    return [
+        bulk.inserting(plan.scores),
+        bulk.updating(edited, ["history"]),
+        audit.recording(by, "outside_score.added", plan.scores),
+        audit.recording(by, "examinee.changed", edited),
+    ]
 
 
 def _read(upload: Roster) -> tuple[list[Entry], tuple[str, ...]]:

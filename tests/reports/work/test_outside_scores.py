@@ -1,11 +1,13 @@
 """Importing outside scores and history."""
 
+import re
 from datetime import date
 
 import pytest
 from django.core.files.base import ContentFile
 
-from records.models import OutsideScore
+from records.examinees.outside import importing
+from records.models import Examinee, OutsideScore
 from tests.visiting import Visitor, text_of, url
 
 TABLE = """Assessments 2024
@@ -47,13 +49,35 @@ def test_a_table_is_previewed_and_importing_it_twice_changes_nothing(clinic):
     ("row", "message"),
     [
         ("1,WISC,03/04/2024,25", "Day or month first?"),
-        ("1,WISC,2024-04-03,<1", "row 2, column D"),
+        ("1,WISC,2024-04-03,<5", "is a bound, not a number. Only <1 and >99 can be kept."),
+        ("1,WISC,2024-04-03,\N{LESS-THAN OR EQUAL TO}1", "row 2, column D"),
+        ("1,WISC,2024-04-03,0.25\n1,WIAT,2024-04-03,>99", "keeps 25% as 0.25"),
         ("1,WISC,2024-04-03,0.25", "keeps 25% as 0.25"),
     ],
 )
 def test_a_doubtful_cell_is_named(clinic, row, message):
     table = f"Id,Instrument,Date,Percentile\n{row}".encode()
     assert message in text_of(upload(Visitor(clinic.staff), table))
+
+
+def test_the_ends_of_a_percentile_table_stay_bounds(clinic):
+    child, visitor = clinic.register(external_id="7"), Visitor(clinic.staff)
+    shown_as = {"<1": "<1", "< 1st": "<1", "<0.1": "<1", "1": "1", "99": "99", ">99.9%": ">99"}
+    rows = [f"7,Test {n},2024-04-25,{typed}" for n, typed in enumerate(shown_as)]
+    preview = upload(visitor, "\n".join(["Id,Instrument,Date,Percentile", *rows]).encode())
+    visitor.send("outside_import", preview.context["table"], seen=preview.context["plan"].digest)
+    for page in (text_of(preview), visitor.read("case", child)):
+        assert re.findall(r"Test \d 25 Apr\w* 2024 (\S+)", page) == list(shown_as.values())
+
+
+def test_what_is_typed_while_an_import_is_prepared_is_not_overwritten(clinic, monkeypatch):
+    zoe, visitor = clinic.register(given_name="Zoë", external_id="00417"), Visitor(clinic.staff)
+    shown = upload(visitor, TABLE).context
+    meanwhile = Examinee.objects.filter(pk=zoe.pk).update
+    monkeypatch.setattr(importing, "lock_cases", lambda ids: meanwhile(history="Born early."))
+    visitor.send("outside_import", shown["table"], seen=shown["plan"].digest)
+    zoe.refresh_from_db()
+    assert (zoe.history, zoe.outside_scores.count()) == ("Born early.\n\nLate to talk.", 2)
 
 
 def test_a_subtest_under_a_merged_cell_and_another_childs_name_are_wrong_rows(clinic):
