@@ -72,22 +72,27 @@ def send_one_letter(run: Run) -> None:
     send_mail("A letter", link, None, [instructor.email])
 
 
-@transaction.atomic
-def _fill(count: int, adviser: Member) -> Term:
+def new_term(count: int, adviser: Member) -> tuple[Term, list[Listing]]:
+    """With students who are registered, and a list of their courses that is yet to be imported."""
     today, chance = adviser.organisation.today(), random.Random(1)  # noqa: S311
-    term = save_term(Term(name="Term", starts_on=today, ends_on=today + timedelta(90)), by=adviser)
+    term = Term(name=f"Term of {count}", starts_on=today, ends_on=today + timedelta(90))
     people = [
         register_student(
-            Student(name=f"Student {n}", number=str(n)), date_of_birth=date(2000, 1, 1), by=adviser
+            Student(name=f"Student {n}", number=f"{count}-{n}"),
+            date_of_birth=date(2000, 1, 1),
+            by=adviser,
         )
         for n in range(count)
     ]
-    listings = [
+    return save_term(term, by=adviser), [
         Listing(str(student.pk), f"C{n}", "", "", {f"instructor{n}@demo.example": ""})
         for student in people
         for n in chance.sample(range(COURSES), COURSES_EACH)
     ]
-    enrol(term, listings, complete=True, by=adviser)
+
+
+def issue_letters(term: Term, adviser: Member) -> None:
+    people = Student.objects.filter(enrolments__course__term=term).distinct()
     usual = {"organisation": adviser.organisation, "term": term, "decided_by": adviser}
     plans = [Plan(**usual, student=each, status=Plan.Status.APPROVED) for each in people]
     entries = Accommodation.objects.filter(code__in=["extra-time", "quiet-room", "slides", "T8"])
@@ -96,8 +101,16 @@ def _fill(count: int, adviser: Member) -> Term:
         for plan in Plan.objects.bulk_create(plans)
         for entry in entries
     )
-    Enrolment.objects.update(tell=True)
-    reconcile(Enrolment.objects.all())
+    enrolments = Enrolment.objects.filter(course__term=term)
+    enrolments.update(tell=True)
+    reconcile(enrolments)
+
+
+@transaction.atomic
+def _fill(count: int, adviser: Member) -> Term:
+    today, (term, listings) = adviser.organisation.today(), new_term(count, adviser)
+    enrol(term, listings, complete=True, by=adviser)
+    issue_letters(term, adviser)
     slots = [
         Slot(f"C{n}", "", "", today + timedelta(7 + n % 20), time(9), 120) for n in range(COURSES)
     ]

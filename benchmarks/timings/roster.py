@@ -45,11 +45,11 @@ def _children(first: int, count: int) -> Iterator[tuple[str, str, str, date]]:
         yield f"{first + number:06}", given[number], family[number], born
 
 
-def _roster(first: int, *, corrected: bool = False) -> bytes:
+def roster_of(first: int, count: int = ROWS, *, corrected: bool = False) -> bytes:
     lines = (
         f"{id_};{given};{family}{'s' * (corrected and n % 10 == 0)};{born:%d/%m/%Y};"
         f"Class {(first + n) // 30};Pat {family};p{id_}@home.example"
-        for n, (id_, given, family, born) in enumerate(_children(first, ROWS))
+        for n, (id_, given, family, born) in enumerate(_children(first, count))
     )
     return "\r\n".join([HEADER, *lines]).encode("cp1252")
 
@@ -99,9 +99,9 @@ def _measure() -> dict[str, float]:
             add_to_group(group, [child], by=staff)
 
     times = {
-        "all new": through_pages(_roster(0), f"{ROWS:,} new"),
-        "the same file again": through_pages(_roster(0), "nothing to import"),
-        "a tenth corrected": through_pages(_roster(0, corrected=True), f"{ROWS // 10:,} changed"),
+        "all new": through_pages(roster_of(0), f"{ROWS:,} new"),
+        "the same file again": through_pages(roster_of(0), "nothing to import"),
+        "a tenth corrected": through_pages(roster_of(0, corrected=True), f"{ROWS // 10:,} changed"),
     }
     with working_in(staff.organisation), transaction.atomic():
         times["baseline, all new"] = seconds_taken(one_by_one) * ROWS / BASELINE_ROWS
@@ -119,7 +119,7 @@ def _measure() -> dict[str, float]:
             examinee.index()
         bulk.insert(others)
     del others
-    times[f"all new, beside {CLINIC:,} others"] = through_pages(_roster(ROWS), " new, 0 changed")
+    times[f"all new, beside {CLINIC:,} others"] = through_pages(roster_of(ROWS), " new, 0 changed")
     views = (seconds_taken(lambda: client.get(reverse("duplicates"))) for _ in range(3))
     return times | {f"page of duplicates among {CLINIC + ROWS:,}": min(views)}
 
