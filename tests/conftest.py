@@ -1,6 +1,11 @@
-"""Fixtures for tests that use the database. None is automatic, and each imports what it needs."""
+"""Fixtures for any test. None is automatic, and each imports what it needs."""
 
+import hypothesis
 import pytest
+
+# The same examples every time, however busy the machine is.
+hypothesis.settings.register_profile("steady", derandomize=True, database=None, deadline=None)
+hypothesis.settings.load_profile("steady")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -49,3 +54,18 @@ def plain_pdfs(monkeypatch):
 def commits(django_capture_on_commit_callbacks):
     """A context that, on leaving, does what was put off until a commit, such as deleting files."""
     return lambda: django_capture_on_commit_callbacks(execute=True)
+
+
+@pytest.fixture(scope="module")
+def mail_server():
+    """On loopback. Its `handler` is a `Mailbox`."""
+    from aiosmtpd.controller import Controller
+
+    from tests.installation.harness import PATIENCE
+    from tests.installation.own_servers import free_port
+    from tests.mail import Mailbox
+
+    server = Controller(Mailbox(), hostname="127.0.0.1", port=free_port(), ready_timeout=PATIENCE)
+    server.start()
+    yield server
+    server.stop()

@@ -15,4 +15,5 @@ from config.settings import *  # noqa: E402, F403
 REDIS_URL = ""
 SENDS_EMAIL = False
 PUBLIC_URL = "http://testserver"
+WHITENOISE_AUTOREFRESH = True  # or each test client would first list every static file
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -34,8 +34,9 @@ def text_of(markup):
 
 
 def pages_of(pdf):
-    document = pypdfium2.PdfDocument(pdf)
-    return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
+    """Each page's text on one line, from a PDF's bytes or its path."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
 
 
 @contextmanager

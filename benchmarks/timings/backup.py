@@ -6,15 +6,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import nullcontext
+from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
-from urllib.parse import urlsplit
 
 import django
-import psycopg
 
 from benchmarks.timings.measuring import CannotMeasure, run_python, seconds_taken
 from benchmarks.validation.tables import Table
@@ -34,8 +32,10 @@ def table(sizes: Sequence[int] = SIZES) -> Table:
         f"{FILE_BYTES // 1000} kB. The baseline, {peer}, encrypts nothing.",
         ["examinees", "step", "seconds", "peak memory, MB", "backup, MB"],
     )
+    private = import_module("tests.installation.services").private_database
     for people in sizes:
-        with tempfile.TemporaryDirectory() as scratch, _database(server) as url:
+        database = private() if server else nullcontext("")
+        with tempfile.TemporaryDirectory() as scratch, database as url:
             data, file, key = (Path(scratch, name) for name in ("data", "backup", "key"))
             own = {"LEXISCOPE_DATA": str(data), "DATABASE_URL": url}
             choices = ["--replace", "--administrator", HEAD]
@@ -64,20 +64,6 @@ def _baseline(data: Path, url: str) -> float:
             subprocess.run(["pg_dump", "-Fc", "-f", copied / "dump", url], check=True)  # noqa: S603, S607
 
     return seconds_taken(copy)
-
-
-@contextmanager
-def _database(server: str) -> Iterator[str]:
-    if not server:
-        yield ""
-        return
-    name = f"benchmark_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        try:
-            yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        finally:
-            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def _fill(people: int) -> None:

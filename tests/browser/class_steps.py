@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from tests.installation.pdf_text import pages_of
+from tests.visiting import pages_of
 
 CODE = r"\w{3}-\w{3}-\w{3}"
 

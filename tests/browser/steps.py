@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.installation.harness import PASSWORD
-from tests.installation.pdf_text import pages_of
+from tests.visiting import pages_of
 
 
 def choose_password(visitor, link):

@@ -1,48 +1,16 @@
 """Invitations, delivered to a mail server on loopback."""
 
-import email
-import email.policy
 import os
-import re
 import signal
-import socket
 
 import pytest
-from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
 from tests.browser import steps
-from tests.installation.harness import PATIENCE, Installation
+from tests.installation.harness import Installation
+from tests.mail import link_in
 
 pytestmark = [pytest.mark.installation, pytest.mark.thorough]
-
-
-class Mailbox:
-    def __init__(self):
-        self.messages = []
-
-    def to(self, address):
-        return [message for message in self.messages if message["To"] == address]
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        if address.startswith("nobody@"):
-            return "550 No such user"
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):
-        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
-        return "250 OK"
-
-
-@pytest.fixture(scope="module")
-def mail_server():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    server = Controller(Mailbox(), hostname="127.0.0.1", port=port, ready_timeout=PATIENCE)
-    server.start()
-    yield server
-    server.stop()
 
 
 @pytest.fixture(scope="module")
@@ -58,10 +26,6 @@ def site(tmp_path_factory, mail_server, gate):
 @pytest.fixture
 def administrator(site, visit):
     return visit(site).sign_in("kim@clinic.example")
-
-
-def link_in(message):
-    return re.search(r"http://\S+", message.get_content())[0]
 
 
 def test_an_invitation_keeps_the_name_and_its_link_works_once(

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.browser.questionnaire import fill_in_questionnaire
-from tests.browser.test_invitation_mail import link_in, mail_server  # noqa: F401
 from tests.installation.harness import Installation, wait_until
+from tests.mail import link_in
 
 pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
@@ -20,7 +20,7 @@ ENROLMENTS = f"""Student number,Course code,Course title,Instructor,Instructor e
 
 
 @pytest.fixture
-def site(tmp_path, mail_server):  # noqa: F811
+def site(tmp_path, mail_server):
     with Installation(tmp_path, EMAIL_URL=f"smtp://127.0.0.1:{mail_server.port}") as site:
         site.set_up()
         site.start()
@@ -68,7 +68,7 @@ def add_term(adviser, name, first, last):
     return adviser.page.url
 
 
-def test_from_referral_to_renewal(site, visit, mail_server):  # noqa: F811
+def test_from_referral_to_renewal(site, visit, mail_server):
     def link_number(count, address):
         wait_until(lambda: len(mail_server.handler.to(address)) >= count, f"e-mail to {address}")
         return link_in(mail_server.handler.to(address)[count - 1])

@@ -50,7 +50,7 @@ def test_a_spanish_speaking_parent_opens_reads_and_downloads_until_it_is_closed(
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     with page.expect_download() as download:
         parent.follow("Descargar el PDF")
-    assert "Ottilie Quarrington" in pages_of(download.value.path().read_bytes())[0]
+    assert "Ottilie Quarrington" in pages_of(download.value.path())[0]
 
     page.goto(schools_address)
     page.get_by_label("Your code").fill(schools_code)

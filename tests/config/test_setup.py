@@ -13,7 +13,6 @@ from config import mail_server as mail
 from config import questions, upgrading
 from config.settings import env
 from records.models import Organisation
-from tests.browser.test_invitation_mail import mail_server  # noqa: F401
 from tests.installation.own_servers import free_port
 
 pytestmark = pytest.mark.django_db
@@ -42,7 +41,7 @@ def run(settings, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def server(mail_server):  # noqa: F811
+def server(mail_server):
     mail_server.handler.messages.clear()
     mail_server.address = f"127.0.0.1:{mail_server.port}"
     return mail_server

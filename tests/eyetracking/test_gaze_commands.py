@@ -6,19 +6,14 @@ import json
 from dataclasses import replace
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from demo.simulators.gaze import Tracker, as_table, simulate_reading
 from demo.simulators.idle_gaze import with_idle
 from eyetracking.engine.analysis import between
 from eyetracking.engine.risk import paper
 from psychometrics.engine.model_file import dump, load
-
-
-def run(*arguments):
-    printed = io.StringIO()
-    call_command(*arguments, stdout=printed)
-    return printed.getvalue()
+from tests.commands import run
 
 
 def score(folder, table, model="model"):

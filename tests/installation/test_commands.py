@@ -9,7 +9,7 @@ import pytest
 from demo.simulators.battery_pool import SUBSCALES
 from tests.installation import tables
 from tests.installation.harness import LEXISCOPE, PATIENCE, bare_environment
-from tests.installation.pdf_text import pages_of
+from tests.visiting import pages_of
 
 pytestmark = pytest.mark.installation
 

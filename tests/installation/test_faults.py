@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.test_invitation_mail import mail_server  # noqa: F401
 from tests.installation import arranging, own_servers
 from tests.installation.answering import Answering
 from tests.installation.harness import Installation, wait_until
-from tests.installation.pdf_text import pages_of
 from tests.installation.tables import PEOPLE
+from tests.visiting import pages_of
 
 pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
@@ -21,7 +20,7 @@ on_either = pytest.mark.parametrize("site", ["real", "embedded"], indirect=True)
 
 
 @pytest.fixture(scope="module")
-def sites(tmp_path_factory, gate, mail_server):  # noqa: F811
+def sites(tmp_path_factory, gate, mail_server):
     """A function that gives the module's installation of either kind, which scores the battery."""
     made = {}
 
@@ -153,7 +152,7 @@ def test_the_disk_fills_while_a_signed_report_is_written(site, gate):
 
 
 @on_real_servers
-def test_a_worker_is_killed_between_sending_a_letter_and_noting_it(site, gate, mail_server):  # noqa: F811
+def test_a_worker_is_killed_between_sending_a_letter_and_noting_it(site, gate, mail_server):
     site.run("""
         from types import SimpleNamespace
         from recommendations.office.letters.sending import send_now

@@ -12,8 +12,8 @@ import pytest
 from benchmarks.timings.sitter import Sitter
 from tests.installation import arranging
 from tests.installation.harness import PATIENCE, ROOT, Installation, bare_environment
-from tests.installation.pdf_text import pages_of
 from tests.installation.tables import PEOPLE
+from tests.visiting import pages_of
 
 pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 

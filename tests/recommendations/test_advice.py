@@ -27,7 +27,7 @@ RANGE_WORDS = re.compile(r"\b(low|moderate|high|risk|range|positive|negative)", 
 ENGLISH = re.compile(r"\b(the|and|with|is|of|to|for|this)\b", re.IGNORECASE)
 STAGES = [(9, ""), (14, ""), (25, "university"), (25, "work"), (25, "")]
 HIGH = {"all": ["high"]}
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
+seeded = settings(max_examples=100)
 
 
 def around(value):

@@ -7,11 +7,11 @@ from demo.simulators import game
 from psychometrics.calibrations.approval import approve
 from psychometrics.calibrations.making import import_model
 from psychometrics.calibrations.provenance import Provenance
-from psychometrics.engine.game import ensemble, paper
 from psychometrics.engine.model_file import dump
 from psychometrics.methods import method_named
 from screening.versions.services import approve_items
 from tests.psychometrics.game.players import played_game, sit_game
+from tests.samples import few_trees
 from tests.visiting import run_jobs
 
 
@@ -21,10 +21,7 @@ def game_model(tmp_path_factory):
     table = tmp_path_factory.mktemp("game") / "table.csv"
     game.simulate(160, seed=2, prevalence=0.3, ages=(9, 9)).write(table)
     origin = Provenance(test="Our game", language="en", device="tablet", people="real")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ensemble, "EXTRA_TREES", 4)
-        patch.setattr(ensemble, "BOOSTED_TREES", 4)
-        patch.setattr(paper, "TREES", 4)
+    with few_trees(4):
         return method_named("game").fit_files({"table": table}, origin, lambda *step: None)
 
 

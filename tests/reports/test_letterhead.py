@@ -6,13 +6,9 @@ from PIL import Image
 
 from reports.editions.document import document_of
 from reports.models import Letterhead
+from tests.reports.logos import picture
 from tests.reports.reading import draft
 from tests.visiting import Visitor
-
-
-def picture(size=(60, 20), mode="RGB", colour="teal", kind="PNG", **options):
-    Image.new(mode, size, colour).save(file := BytesIO(), kind, **options)
-    return file.getvalue()
 
 
 def upload(clinic, content, **fields):

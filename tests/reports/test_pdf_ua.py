@@ -12,11 +12,11 @@ from reports.editions.pdf import pdf_of
 from reports.letterhead.services import set_letterhead
 from reports.models import Audience
 from reports.services import start_correction
+from tests.classes import HARD_NAMES
 from tests.eyetracking.recorded import LAYOUT, a_reading, a_setup, reader, recorded
 from tests.recommendations.supports.students import answered, register_student
+from tests.reports.logos import picture
 from tests.reports.reading import draft, in_languages, overprinted
-from tests.reports.test_letterhead import picture
-from tests.reports.test_rendering import NAMES
 from tests.verapdf import ua_faults
 from tests.visiting import pages_of
 
@@ -26,7 +26,7 @@ def test_reports_of_every_kind_pass_as_pdf_ua(clinic, games, game_model):
     logo = BytesIO(picture())
     set_letterhead(address="1 Hill Road", contact="0100", logo=logo, by=clinic.administrator)
     child = reader(clinic)
-    child.given_name, child.family_name = " ".join(NAMES), ""
+    child.given_name, child.family_name = " ".join(HARD_NAMES), ""
     child.save()
     games.play(child, as_well=0.1)
     games.calibrate(game_model, clinical=False)

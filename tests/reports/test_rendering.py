@@ -11,14 +11,13 @@ from records.pdf import render_pdf
 from reports.services import share_with_office
 from tests.access.rows import MEMBERS
 from tests.access.table import TABLE
+from tests.classes import HARD_NAMES
 from tests.visiting import Visitor, pages_of, run_jobs, url
-
-NAMES = ["Zoë O'Neil-Nuñez", "李明", "محمد", "अनु", "<b>x</b>", "=1+1"]
 
 
 @pytest.mark.django_db
 def test_any_name_is_plain_text_in_pages_and_legible_in_the_pdf(clinic):
-    examinee = clinic.register(given_name=" ".join(NAMES), family_name="")
+    examinee = clinic.register(given_name=" ".join(HARD_NAMES), family_name="")
     report, staff = clinic.signed_report(examinee), Visitor(clinic.staff)
     run_jobs()
     pages = [["home"], ["examinees"], ["case", examinee], ["consent_take", examinee]]
@@ -28,7 +27,7 @@ def test_any_name_is_plain_text_in_pages_and_legible_in_the_pdf(clinic):
         assert "<b>x</b>" not in markup, page
     printed = unicodedata.normalize("NFKC", pages_of(staff.download("report_pdf", report))[0])
     # A PDF may give right-to-left letters in the order drawn.
-    assert [name for name in NAMES if name not in printed and name[::-1] not in printed] == []
+    assert [name for name in HARD_NAMES if name not in printed and name[::-1] not in printed] == []
 
 
 def test_the_renderer_fetches_nothing(tmp_path):

@@ -14,7 +14,7 @@ from reports.services import share_with_office, sign_report, start_correction
 from reports.work.queues import ready_to_sign
 from screening.ratings.blindness import expose
 from screening.ratings.services import mark_unratable
-from tests.reports.test_letterhead import picture
+from tests.reports.logos import picture
 from tests.visiting import Visitor, run_jobs, url
 
 pytestmark = pytest.mark.django_db

@@ -74,7 +74,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
 @given(response=JSON, subtest=st.sampled_from(["words", "spelling", "search", "memory"]))
 def test_no_response_breaks_the_server(child, response, subtest):
     sent = child.send([child.right(first(child, subtest), response=response)])

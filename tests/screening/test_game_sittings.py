@@ -11,7 +11,6 @@ from screening.player.sittings import end_early
 from screening.player.words import LANGUAGES
 from screening.versions.publishing import built_in_test, package_of
 from tests.screening.invited import Invited
-from tests.screening.test_versions import load_edited, renumbered
 from tests.visiting import Visitor, text_of, url
 
 pytestmark = pytest.mark.django_db
@@ -93,12 +92,6 @@ def test_the_review_pages_show_every_item_and_play_its_clips(clinic):
             assert item.question() in text
             assert item.key() in text
             assert all(clip in page for clip in item.shown().get("audio", ()))
-
-
-def test_an_organisation_can_load_its_own_game(clinic):
-    game = built_in_test(clinic.organisation, "game", "es")
-    assert "Your version is published" in load_edited(clinic, game, renumbered)
-    assert type(game).objects.get(name__endswith="ours").kind == "game"
 
 
 def test_the_languages_have_the_same_words_with_the_same_gaps():

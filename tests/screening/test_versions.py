@@ -83,3 +83,9 @@ def test_a_version_without_its_recordings_is_refused(clinic, battery):
 def test_an_import_cannot_add_items_to_a_published_test(clinic, battery):
     sample = clinic.upload("person,age,words.01,words.extra\na,9,1,0\n", test_name=battery.name)
     assert 'has no item called "words.extra"' in sample.faults[0]
+
+
+def test_an_organisation_can_load_its_own_game(clinic):
+    game = built_in_test(clinic.organisation, "game", "es")
+    assert "Your version is published" in load_edited(clinic, game, renumbered)
+    assert TestVersion.objects.get(name__endswith="ours").kind == "game"

@@ -10,6 +10,10 @@ from tests.browser.player.battery import CONTENT, ITEMS, all_right
 HERE = Path(__file__).parent
 TABLET = {"viewport": {"width": 1024, "height": 768}, "has_touch": True, "is_mobile": True}
 TURN = "[data-ready], .screen:not([data-screen=item]):has(.go:enabled), [data-screen=finished]"
+OVERFLOW = """() => {
+    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = document.documentElement;
+    return [scrollWidth - clientWidth, scrollHeight - clientHeight];
+}"""
 THINKING_MS = 1200
 RIGHT = (1, THINKING_MS / 1000)  # the mark of a right answer that was timed
 RIGHT_UNTIMED = (1, None)

@@ -12,14 +12,9 @@ from tests.browser.player.battery import (
     written_items,
 )
 from tests.browser.player.invited import Invited
-from tests.browser.player.seat import RIGHT, RIGHT_UNTIMED
+from tests.browser.player.seat import OVERFLOW, RIGHT, RIGHT_UNTIMED
 
 pytestmark = pytest.mark.installation
-
-OVERFLOW = """() => {
-    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = document.documentElement;
-    return [scrollWidth - clientWidth, scrollHeight - clientHeight];
-}"""
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ from screening.content import Round
 from screening.content.exercises import EXERCISES
 from screening.player.words import LANGUAGES
 from tests.browser.player.game import FOR_EVER_MS, GAMES, Gamer, invited_to_game, stored_counts
-from tests.browser.player.seat import TABLET, THINKING_MS
-from tests.browser.player.test_every_task import OVERFLOW
+from tests.browser.player.seat import OVERFLOW, TABLET, THINKING_MS
 
 pytestmark = pytest.mark.installation
 

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import django
 
+from tests.commands import run
+from tests.samples import write_readers
+
 SAVED = Path(__file__).with_name("saved")
 DATABASE = SAVED / "database.tar.gz"
 SECRET_KEY = "no-secret-and-only-ever-used-in-tests"
@@ -32,14 +35,7 @@ def _game(folder):
 
 
 def _gaze(folder):
-    from demo.simulators.gaze import as_table, simulate_reading
-
-    rows = ["file,person,at_risk"]
-    for seed in range(24):
-        reading = simulate_reading(seed=seed, difficulty=0.4 * (seed % 2))
-        (folder / f"reading-{seed}.csv").write_text(as_table(reading))
-        rows.append(f"reading-{seed}.csv,reader{seed},{seed % 2}")
-    (folder / "table.csv").write_text("\n".join(rows))
+    write_readers(folder / "table.csv", difficulty=0.4)
     for seed in range(2):
         shutil.copy(folder / f"reading-{seed}.csv", SAVED)
     return []
@@ -57,8 +53,6 @@ def _supports(folder):
 
 
 def save_models(folder):
-    from tests.config.backup.sites import run
-
     makers = {"battery": _battery, "game": _game, "gaze": _gaze, "supports": _supports}
     for method, make in makers.items():
         model, given = SAVED / f"{method}.model", SAVED / f"{method}-input.csv"
@@ -84,7 +78,7 @@ def save_database(folder):
     """It is kept decrypted, so that the repository holds no age key."""
     from config.backup import sealing
     from tests.config.backup.filling import fill
-    from tests.config.backup.sites import run, site
+    from tests.config.backup.sites import site
 
     (folder / "data").mkdir()
     (folder / "data" / "secret-key").write_text(SECRET_KEY)

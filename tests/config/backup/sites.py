@@ -1,7 +1,6 @@
 """Installations in this process, each with a data folder and a database that really commits."""
 
 import hashlib
-import io
 import shutil
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,11 +9,11 @@ import environ
 from django.apps import apps
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
-from django.core.management import call_command
 from django.db import ConnectionHandler, connections, models
 from django.test import override_settings
 
 from config import data_folder
+from tests.commands import run
 from tests.installation import services
 from tests.installation.harness import migrated
 
@@ -61,12 +60,6 @@ def connected(database):
         connections["default"].close()
         connections["default"] = before
         ContentType.objects.clear_cache()
-
-
-def run(*arguments):
-    printed = io.StringIO()
-    call_command(*map(str, arguments), stdout=printed)
-    return printed.getvalue()
 
 
 def contents():

@@ -20,8 +20,9 @@ from records.models import AuditEntry, Consent, Examinee
 from records.organisations.workplace import working_in
 from records.rights.erasure import erase_examinee
 from tests.clinic import Clinic
+from tests.commands import run
 from tests.config.backup.filling import fill
-from tests.config.backup.sites import USUAL, connected, contents, run, site
+from tests.config.backup.sites import USUAL, connected, contents, site
 
 pytestmark = pytest.mark.usefixtures("own_databases")
 

@@ -15,8 +15,9 @@ from records.organisations.workplace import working_in
 from reports.models import Edition
 from screening.models import TestVersion as Version
 from screening.versions.publishing import package_of
+from tests.commands import run
 from tests.config.backup.saving import DATABASE, SECRET_KEY
-from tests.config.backup.sites import contents, run, site
+from tests.config.backup.sites import contents, site
 from tests.visiting import Visitor, pages_of
 
 

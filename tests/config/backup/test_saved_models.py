@@ -7,8 +7,8 @@ import pytest
 
 from psychometrics.engine.model_file import load
 from psychometrics.methods import method_named, method_names
+from tests.commands import run
 from tests.config.backup.saving import SAVED
-from tests.config.backup.sites import run
 
 
 def cells(text):

@@ -65,7 +65,7 @@ def test_a_large_sample_is_capped(monkeypatch):
 
 
 @pytest.mark.filterwarnings("error")
-@settings(deadline=None, derandomize=True, max_examples=30)
+@settings(max_examples=30)
 @given(st.integers(0, 30), st.integers(0, 20), st.floats(0, 0.9), st.sampled_from([0, 1]))
 def test_every_figure_is_finite(people, items, missing, scale):
     trials = search_dimensionality(scale * table(people, items, 2, missing), seed=0, ranks=[1, 3])

@@ -175,7 +175,7 @@ def test_the_layout_does_not_matter(relay):
     np.testing.assert_array_equal(estimate(relay(data), 3), estimate(data, 3))
 
 
-@settings(deadline=None, derandomize=True, max_examples=80)
+@settings(max_examples=80)
 @given(
     arrays(
         np.float64,

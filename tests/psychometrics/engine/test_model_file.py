@@ -62,7 +62,7 @@ def test_a_model_comes_back_as_it_was_written():
     np.testing.assert_equal(loaded.arrays, MODEL.arrays)
 
 
-@settings(deadline=None, derandomize=True, max_examples=60)
+@settings(max_examples=60)
 @given(
     arrays.arrays(
         st.sampled_from(["?", "u1", "<i8", ">i4", "<f4", ">f8", "U3"]).map(np.dtype),

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from django.core.files.base import ContentFile
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from demo.simulators.game import simulate
 from psychometrics.calibrations.making import import_model
@@ -16,6 +16,7 @@ from psychometrics.samples.services import confirm_sample
 from records.errors import Refused
 from records.models import Examinee
 from screening.models import Diagnosis, Sample, Sitting, SubtestAnswers, TestVersion
+from tests.commands import run
 from tests.psychometrics.game.players import played_game, sit_game
 from tests.visiting import Visitor, run_jobs, url
 
@@ -26,12 +27,6 @@ ROWS = ["Male;7;8;3;5;Yes\n", "Female;9;4;4;0;No\n", "Female;9;4;4;0;No\n", "Mal
 NAMED = "person,Age,Clicks1,Hits1,Misses1,Dyslexia\na,9,8,3,5,yes\nb,9,4,4,0,yes\n"
 
 
-def command(*arguments):
-    printed = io.StringIO()
-    call_command(*map(str, arguments), stdout=printed)
-    return printed.getvalue()
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """The children's table, and the model and evidence that the command makes of it."""
@@ -39,7 +34,7 @@ def folder(tmp_path_factory):
     CHILDREN.write(folder / "table.csv")
     origin = "--test", "Our game", "--language", "en", "--device", "tablet", "--people", "real"
     arguments = folder / "table.csv", "--out", folder / "model", "--sensitivity", 0.9, *origin
-    (folder / "evidence").write_text(command("calibrate", "game", *arguments))
+    (folder / "evidence").write_text(run("calibrate", "game", *arguments))
     return folder
 
 
@@ -50,9 +45,7 @@ def test_the_commands_calibrate_below_the_floors_and_score_in_order(folder, tmp_
     assert not evidence["passes_floors"]
     assert b"child-" not in (folder / "model").read_bytes()
     simulate(30, seed=6, ages=(7, 9)).write(tmp_path / "new.csv")
-    rows = list(
-        csv.DictReader(io.StringIO(command("score", folder / "model", tmp_path / "new.csv")))
-    )
+    rows = list(csv.DictReader(io.StringIO(run("score", folder / "model", tmp_path / "new.csv"))))
     assert [row["person"] for row in rows] == [f"child-{number}" for number in range(1, 31)]
     assert {
         (row["at_risk"], bool(row["probability"]), "outside" in row["note"]) for row in rows
@@ -64,7 +57,7 @@ def test_the_commands_calibrate_below_the_floors_and_score_in_order(folder, tmp_
 
 
 def test_the_starter_prints_a_rank_and_its_warning(folder, capsys):
-    header, *rows = csv.reader(io.StringIO(command("score", "starter-game", folder / "table.csv")))
+    header, *rows = csv.reader(io.StringIO(run("score", "starter-game", folder / "table.csv")))
     assert header == ["person", "follow_up_rank", "note"]
     assert max(float(row[1]) for row in rows) == 100
     assert "a low rank clears nobody" in capsys.readouterr().err
@@ -76,7 +69,7 @@ def test_the_starter_prints_a_rank_and_its_warning(folder, capsys):
 def test_the_command_refuses_a_sample_with_the_reason(tmp_path, prevalence, reason):
     simulate(60, prevalence=prevalence).write(tmp_path / "table.csv")
     with pytest.raises(CommandError, match=reason):
-        command("calibrate", "game", tmp_path / "table.csv", "--out", tmp_path / "model")
+        run("calibrate", "game", tmp_path / "table.csv", "--out", tmp_path / "model")
     assert not (tmp_path / "model").exists()
 
 
@@ -101,7 +94,7 @@ def test_an_archive_is_imported_calibrated_reviewed_and_scored_on_its_device(cli
         assert words in page
 
     clinic.put_to_use(calibration, clinical=False)
-    printed = csv.DictReader(io.StringIO(command("score", folder / "model", folder / "table.csv")))
+    printed = csv.DictReader(io.StringIO(run("score", folder / "model", folder / "table.csv")))
     scores = {
         each.sitting.examinee.external_id: each
         for each in Score.objects.select_related("sitting__examinee")

@@ -1,7 +1,5 @@
 import pytest
 
-from tests.browser.test_invitation_mail import mail_server  # noqa: F401
-
 
 @pytest.fixture
 def desk(clinic):
@@ -11,7 +9,7 @@ def desk(clinic):
 
 
 @pytest.fixture
-def mailbox(mail_server, settings):  # noqa: F811
+def mailbox(mail_server, settings):
     """E-mail goes to a server on loopback, which refuses `nobody@`."""
     settings.SENDS_EMAIL = True
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"

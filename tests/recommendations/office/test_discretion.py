@@ -47,7 +47,7 @@ def test_ordinary_names_pass(name):
     assert not reveals(name)
 
 
-@settings(max_examples=50, derandomize=True)
+@settings(max_examples=50)
 @given(AROUND, st.sampled_from(["dyslexia", "Disléxica", "DYSLEXIC"]), AROUND)
 def test_no_surrounding_text_hides_the_word(before, word, after):
     assert reveals(before + word + after)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from django.core.files.base import ContentFile
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from demo.simulators.supports import simulate
 from psychometrics.calibrations.making import start_calibration
@@ -17,22 +17,10 @@ from recommendations.questionnaire.services import questionnaire_test, record_fe
 from records.consent.by_link import consent_by_link
 from records.consent.texts import current_texts
 from records.models import Job
+from tests.commands import run
 from tests.recommendations.supports.students import HARD, ROUND, answered
+from tests.samples import write_sheets
 from tests.visiting import Visitor, run_jobs
-
-
-def write(path, sheets, columns=ITEMS):
-    with path.open("w", newline="") as file:
-        writer = csv.DictWriter(file, ["person", *columns], extrasaction="ignore")
-        writer.writeheader()
-        writer.writerows({"person": f"s{n}"} | sheet for n, sheet in enumerate(sheets))
-    return path
-
-
-def run(*arguments):
-    out = io.StringIO()
-    call_command(*map(str, arguments), stdout=out)
-    return out.getvalue()
 
 
 def scored(model, path):
@@ -47,7 +35,9 @@ def test_each_odd_row_gets_a_note_and_the_rest_are_scored(tmp_path, capsys):
         dict.fromkeys(DIFFICULTIES, 5),
         HARD | {"P2": 2.5},
     ]
-    wrong, good, empty, same, half = scored("starter-supports", write(tmp_path / "a.csv", sheets))
+    wrong, good, empty, same, half = scored(
+        "starter-supports", write_sheets(tmp_path / "a.csv", sheets)
+    )
 
     assert list(good) == ["person", *SUPPORTS, "note"]
     assert (good["person"], good["T8"], good["S3"], good["note"]) == ("s1", "1.0000", "0.0000", "")
@@ -62,12 +52,12 @@ def test_each_odd_row_gets_a_note_and_the_rest_are_scored(tmp_path, capsys):
 
 
 def test_a_sheet_without_a_person_is_not_taken_for_another(tmp_path):
-    path = write(tmp_path / "a.csv", [HARD | {"person": "2"}, HARD | {"person": ""}])
+    path = write_sheets(tmp_path / "a.csv", [HARD | {"person": "2"}, HARD | {"person": ""}])
     assert [row["person"] for row in scored("starter-supports", path)] == ["2", "row 3"]
 
 
 def test_a_typed_file_scores_as_the_clean_one(tmp_path):
-    (clean,) = scored("starter-supports", write(tmp_path / "clean.csv", [HARD | {"T8": 5}]))
+    (clean,) = scored("starter-supports", write_sheets(tmp_path / "clean.csv", [HARD | {"T8": 5}]))
     typed = tmp_path / "typed.csv"
     header = ["t 8", "S1", "S02", "S3", "Course", *reversed(DIFFICULTIES)]
     cells = ["5,0", "Don’t know", "Never tried", "No lo sé", "Law", *reversed(HARD.values())]
@@ -85,13 +75,13 @@ def test_a_typed_file_scores_as_the_clean_one(tmp_path):
 )
 def test_a_wrong_header_is_named(tmp_path, columns, cause):
     with pytest.raises(CommandError, match=cause):
-        scored("starter-supports", write(tmp_path / "a.csv", [HARD], columns))
+        scored("starter-supports", write_sheets(tmp_path / "a.csv", [HARD], columns))
 
 
 def test_an_awkward_sample_is_calibrated_searched_imported_and_shown(clinic, tmp_path, capsys):
     sheets = [sheet | {"S14": 5} for sheet in simulate(90, seed=1)]
     sheets[:2] = [sheets[0] | {"P3": 11}, dict.fromkeys(ITEMS, 2)]
-    table = write(tmp_path / "a.csv", sheets, [*DIFFICULTIES, "S14", "S20"])
+    table = write_sheets(tmp_path / "a.csv", sheets, [*DIFFICULTIES, "S14", "S20"])
     model = tmp_path / "a.model"
 
     evidence = json.loads(run("calibrate", "supports", table, "--out", model, "--paper-search"))
@@ -102,7 +92,7 @@ def test_an_awkward_sample_is_calibrated_searched_imported_and_shown(clinic, tmp
     progress = capsys.readouterr().err
     assert 'a.csv, row 2 is set aside. Out of range: P3 is "11"' in progress
     assert "1 of 1 supports" in progress
-    (row,) = scored(model, write(tmp_path / "b.csv", [HARD]))
+    (row,) = scored(model, write_sheets(tmp_path / "b.csv", [HARD]))
     assert 0.97 < float(row["S14"]) < 1
     page = Visitor(clinic.lead).send(
         "model_import", file=ContentFile(model.read_bytes(), "a.model")

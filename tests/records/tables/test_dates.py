@@ -79,7 +79,7 @@ def test_dates_that_a_spreadsheet_half_converted_are_not_trusted():
     assert not read(*text, "2015-03-04", "2015-11-22", "2015-05-05").wrong
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(
     st.lists(st.dates(date(1930, 1, 1), date(2026, 12, 31)), min_size=1, max_size=4),
     st.sampled_from(["%d/%m/%Y", "%m/%d/%y", "%d%m%Y", "%Y%m%d", "%d-%b-%y", "%A %B %d %Y"]),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from records.tables import Layout, NumberReader, TableError, limits, open_table, write_csv
 
 LAYOUT = Layout('"id"', lambda column: column.key == "id", frozenset(["name", "score"]))
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+seeded = settings(max_examples=150)
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,6 @@ from unicodedata import normalize
 import pytest
 
 from demo.simulators import game, supports
-from demo.simulators.gaze import as_table, simulate_reading
 from psychometrics.calibrations.evidence_pdf import current_pdf, request_pdf
 from psychometrics.calibrations.making import import_model
 from psychometrics.calibrations.provenance import Provenance
@@ -20,11 +19,11 @@ from reports.game.letters import letters_pdf
 from reports.game.triage import Row
 from screening.groups.cards import cards_pdf, mint_cards
 from screening.groups.inviting import invite_group
-from screening.versions.publishing import playable_tests
+from screening.versions.publishing import built_in_test
 from tests.classes import HARD_NAMES, make_class
 from tests.eyetracking.recorded import a_setup
 from tests.recommendations.office.desk import Desk
-from tests.recommendations.supports.test_method import write
+from tests.samples import few_trees, write_readers, write_sheets
 from tests.verapdf import ua_faults
 from tests.visiting import Visitor, pages_of, run_jobs, text_of, url
 
@@ -56,19 +55,15 @@ def instructor_letters(clinic):
 def evidence(clinic, folder):
     """The PDF of a small calibration by each method."""
     game.simulate(80, seed=2, prevalence=0.3, ages=(9, 9)).write(folder / "game.csv")
-    write(folder / "supports.csv", supports.simulate(40, seed=3))
-    readers = ["file,person,at_risk"]
-    for seed in range(24):
-        reading = simulate_reading(seed=seed, difficulty=0.8 * (seed % 2))
-        (folder / f"{seed}.csv").write_text(as_table(reading))
-        readers.append(f"{seed}.csv,reader{seed},{seed % 2}")
-    (folder / "gaze.csv").write_text("\n".join(readers))
+    write_sheets(folder / "supports.csv", supports.simulate(40, seed=3))
+    write_readers(folder / "gaze.csv", difficulty=0.8)
     a_setup(clinic, text_name="gaze 李明")
     calibrations = [clinic.candidate()]
     for method in ("game", "gaze", "supports"):
         origin = Provenance(test=f"{method} 李明", language="en", device="tablet", people="real")
         table = {"table": folder / f"{method}.csv"}
-        model = method_named(method).fit_files(table, origin, lambda *step: None)
+        with few_trees(4):
+            model = method_named(method).fit_files(table, origin, lambda *step: None)
         calibrations.append(import_model(dump(model), by=clinic.lead))
     for calibration in calibrations:
         request_pdf(calibration, by=clinic.lead)
@@ -87,7 +82,7 @@ def test_every_paper_but_the_report_is_pdf_ua_with_any_name(clinic, tmp_path):
     for child in children:
         clinic.consent(child, {"screening": True})
         clinic.signed_report(child)
-    played = next(test for test in playable_tests(clinic.organisation) if test.kind == "game")
+    played = built_in_test(clinic.organisation, "game", "en")
     invite_group(group, played, by=staff)
     whole = group.invitations.get()
     named = {

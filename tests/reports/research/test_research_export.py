@@ -6,13 +6,10 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from django.core.management import call_command
 from django.utils import timezone
 
 from demo.simulators import game, gaze, supports
 from eyetracking.engine.analysis import between
-from eyetracking.engine.risk import paper as gaze_paper
-from psychometrics.engine.game import ensemble, paper
 from recommendations.models import Questionnaire
 from recommendations.questionnaire.answering import delete_answers
 from records.consent.texts import current_texts
@@ -23,11 +20,13 @@ from reports.research.services import ask_for_export
 from screening.models import Diagnosis
 from screening.sittings.models import Answer
 from tests import simulation
+from tests.commands import run
 from tests.eyetracking.recorded import a_reading, a_setup, recorded
 from tests.psychometrics.game.players import played_game, sit_game
 from tests.recommendations.supports.students import HARD, answered
 from tests.records.rights.asking import opened
 from tests.records.rights.searching import unpacked
+from tests.samples import few_trees
 from tests.visiting import Visitor, run_jobs
 
 PURPOSES = ("screening", "sharing", "eye_tracking", "research")
@@ -128,13 +127,6 @@ def test_an_archives_legal_basis_is_no_consent_to_research(clinic):
 
 @pytest.mark.thorough
 def test_calibrate_reads_every_table_by_the_codebooks_commands(clinic, tmp_path, monkeypatch):
-    for module, name in (
-        (ensemble, "EXTRA_TREES"),
-        (ensemble, "BOOSTED_TREES"),
-        (paper, "TREES"),
-        (gaze_paper, "TREES"),
-    ):
-        monkeypatch.setattr(module, name, 4)
     cohort = simulation.cohort(60, 6)
     clinic.import_sample(*simulation.as_files(cohort.responses, cohort.ratings))
     people, own = (
@@ -183,8 +175,8 @@ def test_calibrate_reads_every_table_by_the_codebooks_commands(clinic, tmp_path,
     monkeypatch.chdir(tmp_path)
     evidence = {}
     for command in re.findall("lexiscope (calibrate .*)", files["codebook.txt"].decode()):
-        call_command(*command.split(), stdout=(printed := io.StringIO()))
-        evidence[command.split()[1]] = json.loads(printed.getvalue())
+        with few_trees(4):
+            evidence[command.split()[1]] = json.loads(run(*command.split()))
 
     used = {method: each["sample"]["used"] for method, each in evidence.items()}
     assert used == pytest.approx({"battery": 60, "game": 60, "gaze": 20, "supports": 60}, rel=0.1)

@@ -10,7 +10,7 @@ from psychometrics.engine.battery.scoring import CHUNK, UNINFORMATIVE
 from tests.psychometrics.engine.battery import samples
 
 SEEDS = st.integers(0, 2**32 - 1)
-PROPERTY = settings(max_examples=15, deadline=None, derandomize=True)
+PROPERTY = settings(max_examples=15)
 
 
 @pytest.fixture(scope="module")
