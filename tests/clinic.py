@@ -1,6 +1,6 @@
 """An organisation, and the everyday things that its members do."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cached_property
 
 from django.core.files.base import ContentFile
@@ -26,6 +26,7 @@ from tests import simulation
 from tests.visiting import run_jobs
 
 USUAL_PURPOSES = ("screening", "calibration", "sharing")
+LAST_YEAR = date(datetime.now(UTC).year - 1, 1, 1)  # a day in the life of every examinee
 
 
 def _give_password(member):

@@ -1,5 +1,7 @@
 """Fixtures for any test. None is automatic, and each imports what it needs."""
 
+import gc
+
 import hypothesis
 import pytest
 
@@ -16,6 +18,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.django_db)
         group = "demonstration" if "demonstration" in item.fixturenames else item.location[0]
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    """Each PDF ends with a full garbage collection, which need not go through every library."""
+    gc.freeze()
 
 
 @pytest.fixture

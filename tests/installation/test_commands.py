@@ -84,12 +84,14 @@ def test_calibrate_prints_evidence_as_json_and_progress_apart(calibrated):
     assert "sim1-" not in output
 
 
-def test_score_prints_a_row_a_person_in_order(lexiscope, model, children):
+def test_score_prints_a_row_a_person_in_order_and_its_caveat_apart(lexiscope, model, children):
     header, *rows = tables.read_rows(children)
     absent = ["absent", "9.5", *[""] * (len(header) - 2)]
     tables.write_rows(children, [header, *rows, absent])
 
-    table = csv.DictReader(lexiscope("score", model, children)[0].splitlines())
+    output, errors = lexiscope("score", model, children)
+    assert "trial use only" in errors  # the model's origin was not stated
+    table = csv.DictReader(output.splitlines())
 
     first = ["person", "overall", "overall_se", "range", "misfit", "misfit_reason"]
     assert table.fieldnames[: len(first + FIGURES)] == first + FIGURES
@@ -105,10 +107,6 @@ def test_score_prints_a_row_a_person_in_order(lexiscope, model, children):
         "misfit_reason",
     }
     assert {name for name, cell in absent.items() if cell} == {"person", "note"}
-
-
-def test_score_says_that_a_model_of_unstated_origin_is_for_trial_use(lexiscope, model, children):
-    assert "trial use only" in lexiscope("score", model, children)[1]
 
 
 def test_the_built_in_content_passes_its_checks(lexiscope):

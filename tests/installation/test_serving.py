@@ -84,19 +84,21 @@ def test_the_log_names_a_request_by_its_route_and_id_alone(served):
     assert not re.search("secret|ottilie", log, re.IGNORECASE)
 
 
-def cookie_of(served, role):
-    served.run("from tests.visiting import Visitor")
-    return served.run(
+@pytest.fixture
+def cookie_of(served):
+    """A function that gives the founder this role, until the test ends, and signs her in."""
+    yield lambda role: served.run(
         """
+        from tests.visiting import Visitor
         organisation.members.update(roles=[role])
-        member = organisation.members.get()
-        "sessionid=" + Visitor(member).cookies["sessionid"].value
+        "sessionid=" + Visitor(organisation.members.get()).cookies["sessionid"].value
         """,
         role=role,
     )
+    served.run("organisation.members.update(roles=['administrator'], is_active=True)")
 
 
-def test_a_large_body_is_refused_on_its_headers_unless_a_member_may_upload_it(served):
+def test_a_large_body_is_refused_on_its_headers_unless_a_member_may_upload_it(served, cookie_of):
     def limit(path, size, kind=FORM, **headers):
         """No body follows, so a server that waited for one would never answer."""
         reply = served.ask(path, "POST", Content_Length=size, Content_Type=kind, **headers)
@@ -106,8 +108,8 @@ def test_a_large_body_is_refused_on_its_headers_unless_a_member_may_upload_it(se
     assert limit(GAZE, 5 * MB + 1) == "5"
     assert limit(GAZE, 6 * MB, Cookie="sessionid=guessed123", Expect="100-continue") == "5"
     assert limit(GAZE, 6 * MB, Authorization="Bearer lexiscope_guessed") == "5"
-    assert limit(GAZE, 300 * MB, Cookie=cookie_of(served, "lead")) == "220"
-    staff = cookie_of(served, "staff")
+    assert limit(GAZE, 300 * MB, Cookie=cookie_of("lead")) == "220"
+    staff = cookie_of("staff")
     assert limit("/sit/answers/", 6 * MB, "application/json", Cookie=staff) == "5"
     assert limit("/groups/rosters/", 300 * MB, Cookie=staff) == "220"
     assert limit(GAZE, 2600 * MB, Cookie=staff) == "2,500"

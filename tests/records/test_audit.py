@@ -14,7 +14,7 @@ def logged(member, examinee):
     return AuditEntry.objects.filter(member=member, case=examinee.reference).count()
 
 
-def test_each_read_and_download_of_a_case_is_logged(clinic):
+def test_each_read_and_download_of_a_case_is_logged(clinic, plain_pdfs):
     report = clinic.signed_report()
     run_jobs()
     examinee, staff = report.examinee, Visitor(clinic.staff)

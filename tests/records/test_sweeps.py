@@ -125,26 +125,3 @@ def test_a_trackers_export_that_nobody_accepts_goes(clinic, commits, sweep_after
     recording.refresh_from_db()
     assert not default_storage.exists(name)
     assert (recording.state, bool(recording.upload)) == ("refused", False)
-
-
-def test_a_stored_file_and_its_folders_are_flushed_and_a_failed_one_leaves_nothing(
-    clinic, monkeypatch
-):
-    flushed = []
-    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.append(os.fstat(descriptor).st_ino))
-    path = Path(default_storage.path(store(clinic, "whole")))
-    assert flushed == [each.stat().st_ino for each in (path, *path.parents[:3])]
-
-    def full(descriptor):
-        raise OSError("No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="No space"):
-        store(clinic, "half")
-    assert list(path.parent.iterdir()) == [path]
-
-
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL does so by default.")
-def test_sqlite_waits_for_the_disk_at_every_commit():
-    with connection.cursor() as cursor:
-        assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)

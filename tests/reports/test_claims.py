@@ -81,11 +81,12 @@ def test_a_trial_score_stands_beside_a_rating_and_disagreement_is_stated(clinic)
     assert "The two disagree" in text
 
 
-def test_a_retired_trial_calibrations_range_is_not_shown_unlabelled(clinic):
+def test_a_retired_trial_calibrations_range_keeps_its_label(clinic):
     calibration, sitting = clinic.put_to_use(clinical=False), clinic.scored()
     retire(calibration, by=clinic.lead)
     page = Visitor(clinic.staff).read("case", sitting.examinee)
-    assert "trial" in page or not RANGE.search(page)
+    assert "very high" in page
+    assert "trial use only" in page
 
 
 def test_misfit_has_no_range_and_accuses_nobody(clinic):

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import date
 from io import BytesIO
 
 import pytest
@@ -13,6 +12,7 @@ from reports.letterhead.services import set_letterhead
 from reports.models import Audience
 from reports.services import start_correction
 from tests.classes import HARD_NAMES
+from tests.clinic import LAST_YEAR
 from tests.eyetracking.recorded import LAYOUT, a_reading, a_setup, reader, recorded
 from tests.recommendations.supports.students import answered, register_student
 from tests.reports.logos import picture
@@ -34,7 +34,7 @@ def test_reports_of_every_kind_pass_as_pdf_ua(clinic, games, game_model):
     steady = replace(colour.HELPED, noise=0.01, passages=0, gain=0.3)
     colour.sit_colour(child, reader=steady, by=clinic.staff)
     for number in range(45):
-        details = {"instrument": f"Subtest {number}", "taken_on": date(2020, 1, 1)}
+        details = {"instrument": f"Subtest {number}", "taken_on": LAST_YEAR}
         add_outside_score(child, **details, percentile=5, by=clinic.staff)
     student = register_student(clinic)
     clinic.consent(student, {"screening": True})

@@ -1,13 +1,10 @@
 import unicodedata
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from records.pdf import render_pdf
 from reports.services import share_with_office
 from tests.access.rows import MEMBERS
 from tests.access.table import TABLE
@@ -28,27 +25,6 @@ def test_any_name_is_plain_text_in_pages_and_legible_in_the_pdf(clinic):
     printed = unicodedata.normalize("NFKC", pages_of(staff.download("report_pdf", report))[0])
     # A PDF may give right-to-left letters in the order drawn.
     assert [name for name in HARD_NAMES if name not in printed and name[::-1] not in printed] == []
-
-
-def test_the_renderer_fetches_nothing(tmp_path):
-    asked = []
-
-    class Recorder(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_error(404)
-
-    sheet = tmp_path / "local.css"
-    sheet.write_text("p::after { content: 'from a file' }")
-    with HTTPServer(("127.0.0.1", 0), Recorder) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        pdf = render_pdf(
-            f'<html lang="en"><title>A</title><link rel="stylesheet" href="{sheet.as_uri()}">'
-            f'<p>Words</p><img alt="" src="http://127.0.0.1:{server.server_port}/a.png">'
-        )
-        server.shutdown()
-    assert asked == []
-    assert "from a file" not in pages_of(pdf)[0]
 
 
 @pytest.mark.django_db

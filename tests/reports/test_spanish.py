@@ -20,6 +20,7 @@ from reports.editions.document import document_of
 from reports.language.words import explained
 from reports.services import start_correction
 from tests import simulation
+from tests.clinic import LAST_YEAR
 from tests.eyetracking.recorded import LAYOUT, a_reading, a_setup, reader, recorded
 from tests.recommendations.supports.students import answered, register_student
 from tests.reports import catalogue
@@ -86,14 +87,14 @@ def test_the_engines_sentences_are_recognised():
 
 
 @pytest.mark.django_db
-def test_a_spanish_report_has_no_english_left(clinic, games, game_model):
+def test_a_spanish_report_has_no_english_left(clinic, games, game_model, plain_pdfs):
     child = reader(clinic)
     games.play(child, as_well=0.1)
     games.calibrate(game_model, clinical=False)
     recorded(clinic, a_reading(), child, setup=a_setup(clinic, layout=LAYOUT))
     steady = replace(colour.HELPED, noise=0.01, passages=0, gain=0.3)
     colour.sit_colour(child, reader=steady, by=clinic.staff)
-    details = {"instrument": "PROLEC-R", "taken_on": date(2020, 8, 1), "percentile": 2.5}
+    details = {"instrument": "PROLEC-R", "taken_on": LAST_YEAR, "percentile": 2.5}
     add_outside_score(child, **details, by=clinic.staff)
     clinic.put_to_use()
     clinic.sit(child, taken_on=date(2021, 3, 4))

@@ -87,12 +87,12 @@ def test_a_body_that_is_no_delivery_is_refused(child, body):
 
 
 def test_an_item_of_another_form_is_refused(clinic, child):
-    adult = Invited(
+    older = Invited(
         clinic, clinic.register(date_of_birth=date(clinic.organisation.today().year - 13, 1, 1))
     )
-    theirs = next(name for name in adult.begin().items if name not in child.items)
-    assert child.send([adult.right(theirs)]).status_code == 400
-    assert answers_of(child.sitting) == answers_of(adult.sitting) == {}
+    theirs = next(name for name in older.begin().items if name not in child.items)
+    assert child.send([older.right(theirs)]).status_code == 400
+    assert answers_of(child.sitting) == answers_of(older.sitting) == {}
 
 
 def test_a_key_cannot_be_made_up(child):
@@ -198,7 +198,7 @@ def test_the_browser_gets_no_key_to_a_scored_item(child):
     scored = [i for s in plan["test"]["sections"] for part in s["parts"] for i in part["items"]]
     assert len(scored) == len(child.items)
     assert not any({"right", "answer", "answers"} & item.keys() for item in scored)
-    sent = json.dumps([scored[-1], plan["places"]])
+    sent = json.dumps([scored, plan["places"]])
     content = package_of(child.test.pk).content
     words = [
         item.right_response() for name, item in content.columns().items() if "spelling" in name

@@ -36,7 +36,7 @@ def test_no_page_shows_a_result_to_someone_who_is_yet_to_rate_blind(clinic, beha
     assert clinic.rate(sitting, 8, by=rater).blind
 
 
-def test_a_signed_pdf_is_kept_from_the_second_rater(clinic):
+def test_a_signed_pdf_is_kept_from_the_second_rater(clinic, plain_pdfs):
     clinic.set_policies(second_rating_share=100)
     second = Visitor(clinic.hire("diagnostician"))
     report = clinic.signed_report()
@@ -49,7 +49,8 @@ def test_the_dashboard_does_not_give_away_a_colleagues_only_rating(clinic):
     second, sitting = clinic.hire("diagnostician"), clinic.sit()
     clinic.rate(sitting, 7)
     page = Visitor(second).read("agreement")
-    assert "7.0" not in page or not clinic.rate(sitting, 7, by=second).blind
+    assert "7.0" not in page
+    assert clinic.rate(sitting, 7, by=second).blind
 
 
 def test_choosing_to_see_the_result_ends_blindness(clinic):

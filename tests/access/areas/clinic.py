@@ -24,6 +24,7 @@ from tests.access.rows import (
     form,
     page,
 )
+from tests.clinic import LAST_YEAR
 from tests.visiting import run_jobs
 
 TABLE = {
@@ -45,7 +46,7 @@ TABLE = {
     "examinee_edit": form(STAFF, "examinee"),
     "guardian_add": form(STAFF, "examinee", name="An aunt"),
     "guardian_edit": form(STAFF, "guardianship", name="An aunt"),
-    "outside_add": form(CLINICAL, "examinee", instrument="W", taken_on="2020-01-01", percentile=5),
+    "outside_add": form(CLINICAL, "examinee", instrument="W", taken_on=LAST_YEAR, percentile=5),
     "outside_remove": button(CLINICAL, "outside_score"),
     "consent_history": page(CLINICAL, "examinee"),
     "consent_take": form(STAFF, "examinee"),
@@ -75,7 +76,7 @@ TABLE = {
     "start": form(ANYONE),
     "sitting_link": form(ANYONE, "sitting_token"),
     "diagnosis": form(
-        DIAGNOSTICIAN, "examinee", outcome="confirmed", assessed_on="2020-01-01", source="WISC"
+        DIAGNOSTICIAN, "examinee", outcome="confirmed", assessed_on=LAST_YEAR, source="WISC"
     ),
     "sitting": page(CLINICAL, "sitting"),
     "sitting_background": form(CLINICAL, "sitting", hearing="fine", vision="fine"),

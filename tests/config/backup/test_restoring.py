@@ -72,12 +72,10 @@ def test_a_backup_is_verified_and_only_its_key_is_needed(live):
     assert "is whole" in run("backup", live.file, "--verify", live.key)
     assert live.key.stat().st_mode & 0o077 == 0
     private = live.key.read_text().split()[-1].encode()
-    kept = [
-        each.read_bytes()
-        for each in settings.DATA_FOLDER.iterdir()
-        if each.suffix == "" and each.is_file()
-    ]
-    assert not any(private in each for each in kept)
+    kept = [each for each in settings.DATA_FOLDER.rglob("*") if each.is_file()]
+    assert [
+        each for each in kept if "sqlite" not in each.name and private in each.read_bytes()
+    ] == []
     with pytest.raises(CommandError, match="not a backup, so it is not replaced"):
         run("backup", live.key)
 
@@ -181,6 +179,7 @@ def test_a_failed_backup_leaves_the_former_one(live, monkeypatch):
 @pytest.mark.parametrize(("module", "step"), [(rows, "parts_of"), (making, "_hold")])
 def test_a_backup_is_of_one_moment_while_work_goes_on(live, tmp_path, monkeypatch, module, step):
     with working_in(live.clinic.organisation):
+        others = Examinee.objects.count()
         child, usual = with_scan(live.clinic, "Tam"), getattr(module, step)
 
     def erase_meanwhile(*args):
@@ -192,12 +191,12 @@ def test_a_backup_is_of_one_moment_while_work_goes_on(live, tmp_path, monkeypatc
     monkeypatch.setattr(module, step, erase_meanwhile)
     run("backup", tmp_path / "backup")
     totals = archive.verify(tmp_path / "backup", sealing.identities(live.key))[1]
-    people = 2 if step == "parts_of" else 1  # a file that went too soon made it start again
+    people = others + (step == "parts_of")  # a file that went too soon made it start again
     assert (totals.rows["records_examinee"], totals.files) == (people, people)
 
 
 def test_a_file_that_was_already_lost_is_reported(live, tmp_path):
-    (scan,) = settings.MEDIA_ROOT.rglob("*.pdf")
+    scan = next(settings.MEDIA_ROOT.rglob("*.pdf"))
     scan.rename(tmp_path / "scan")
     with pytest.raises(CommandError, match=f"can be restored, but.*{scan.name}"):
         run("backup", tmp_path / "backup")

@@ -31,7 +31,7 @@ def test_the_papers_classifiers_learn_and_are_tuned_without_the_held_out_fold(
     classifier, monkeypatch
 ):
     monkeypatch.setattr(paper, "TREES", 3)
-    feature = RNG.normal(size=60) + 4 * POSITIVE
+    feature = np.random.default_rng(1).normal(size=60) + 4 * POSITIVE
     given, again = (
         paper.held_out_scores(classifier, feature, labels, FOLDS, seed=0)
         for labels in (POSITIVE, POSITIVE ^ (FOLDS == 0))

@@ -245,9 +245,8 @@ def test_anchored_rows_match_least_squares_on_their_own_cells():
 
 
 def test_importing_the_engine_loads_no_heavy_library():
-    code = (
-        "import sys, psychometrics.engine; print(*{'scipy', 'pandas', 'django'} & {*sys.modules})"
-    )
+    heavy = {"scipy", "sklearn", "polars", "matplotlib", "django"}
+    code = f"import sys, psychometrics.engine; print(*{heavy} & set(sys.modules))"
     root = Path(__file__).parents[3]
 
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b""

@@ -21,6 +21,7 @@ TELLING = re.compile(
     r"|out of 10|8\.7|WISC|assessor|reading difficult|provisional|evidence",
     re.I,
 )
+RANDOM = re.compile(r"\b[A-Za-z0-9]{64}\b")  # a CSRF token, which may spell anything
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,9 @@ def test_forms_refuse_what_would_give_it_away(desk):
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
-def test_nothing_that_leaves_the_office_gives_it_away(clinic, desk, mailbox, settings, language):
+def test_nothing_that_leaves_the_office_gives_it_away(
+    clinic, desk, mailbox, settings, plain_pdfs, language
+):
     """Every text is tainted, past the forms' checks, and every entry is granted."""
     clinic.set_policies(name="Dyslexia Centre")
     settings.DEFAULT_FROM_EMAIL = "Dyslexia Centre <office@dyslexia.example>"
@@ -114,9 +117,8 @@ def test_nothing_that_leaves_the_office_gives_it_away(clinic, desk, mailbox, set
         "printed": printed,
         "exam list": desk.browser.post(url("office_exams_export", desk.term)).content.decode(),
     }
-    assert {
-        name: TELLING.findall(text) for name, text in outputs.items() if TELLING.search(text)
-    } == {}
+    found = {name: TELLING.findall(RANDOM.sub("", text)) for name, text in outputs.items()}
+    assert found == {name: [] for name in outputs}
     for name in ("page", "PDF", "exam list"):
         assert "S77" in outputs[name]
         assert re.search(r"25 ?% (extra|de tiempo)", outputs[name])

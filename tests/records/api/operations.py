@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tests.access.rows import ADVISER, CLINICAL, DIAGNOSTICIAN, LEAD, MEMBERS, MODELLERS, STAFF
+from tests.clinic import LAST_YEAR
 from tests.records.api.calling import upload
 
 READERS = CLINICAL | ADVISER
@@ -46,7 +47,7 @@ USES = {
     "add_guardian": Use(STAFF, "examinee", {"name": "An aunt"}),
     "change_guardian": Use(STAFF, "guardianship", {"phone": "0100"}),
     "add_outside_score": Use(
-        CLINICAL, "examinee", {"instrument": "WISC", "taken_on": "2020-01-01", "percentile": 5}
+        CLINICAL, "examinee", {"instrument": "WISC", "taken_on": str(LAST_YEAR), "percentile": 5}
     ),
     "remove_outside_score": Use(CLINICAL, "outside_score"),
     "list_groups": Use(CLINICAL),
@@ -82,7 +83,7 @@ USES = {
     "release_range": Use(DIAGNOSTICIAN, "held_back", {"reason": "Heard every word"}),
     "void_sitting": Use(CLINICAL, "held_back", {"reason": "Another child took it"}),
     "upload_recording": Use(
-        CLINICAL, "examinee", {"file": upload("a.csv", "t,x,y\n0,1,1"), "taken_on": "2024-01-01"}
+        CLINICAL, "examinee", {"file": upload("a.csv", "t,x,y\n0,1,1"), "taken_on": str(LAST_YEAR)}
     ),
     "read_recording": Use(CLINICAL, "recording"),
     "list_samples": Use(LEAD),
@@ -102,7 +103,7 @@ USES = {
     "record_diagnosis": Use(
         DIAGNOSTICIAN,
         "examinee",
-        {"outcome": "excluded", "assessed_on": "2020-01-01", "source": "A full assessment"},
+        {"outcome": "excluded", "assessed_on": str(LAST_YEAR), "source": "A full assessment"},
     ),
     "start_calibration": Use(LEAD, "test", {"seed": 1}),
     "list_calibrations": Use(MODELLERS),

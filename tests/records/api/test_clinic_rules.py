@@ -153,8 +153,7 @@ def test_a_roster_is_previewed_before_anything_is_written(clinic):
     assert staff(f"GET examinees/?group={group}")["results"][0]["date_of_birth"] == "2015-04-03"
 
 
-def test_only_what_was_read_is_signed_and_each_version_keeps_its_pdf(clinic, monkeypatch):
-    monkeypatch.setattr("reports.editions.pdf.render_pdf", lambda html, **options: html.encode())
+def test_only_what_was_read_is_signed_and_each_version_keeps_its_pdf(clinic, plain_pdfs):
     sitting, signer = clinic.sit(), Caller(clinic.diagnostician)
     clinic.rate(sitting, 9)
     first = f"reports/{sitting.reports.get().pk}/"

@@ -10,6 +10,7 @@ import requests
 from reports.models import Report
 from screening.models import Rating
 from tests import simulation
+from tests.clinic import LAST_YEAR
 from tests.records.api.calling import token_of
 from tests.visiting import Visitor, pages_of, run_jobs
 
@@ -39,7 +40,7 @@ def write_files(folder):
 
 def test_the_example_goes_from_registration_to_a_signed_pdf(clinic, monkeypatch, tmp_path):
     member = clinic.hire("staff", "diagnostician", "lead")
-    clinic.set_policies(second_rating_share=0, age_of_consent=21)
+    clinic.set_policies(second_rating_share=0)
     write_files(tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LEXISCOPE_URL", "http://testserver")
@@ -48,7 +49,8 @@ def test_the_example_goes_from_registration_to_a_signed_pdf(clinic, monkeypatch,
     waits = iter(range(8))
     monkeypatch.setattr("time.sleep", lambda seconds: (next(waits), run_jobs()))
 
-    exec(re.search("```python\n(.*?)```", DOCS.read_text("utf-8"), re.S)[1], {})
+    example = re.search("```python\n(.*?)```", DOCS.read_text("utf-8"), re.S)[1]
+    exec(example.replace("2017-03-14", f"{LAST_YEAR.year - 8}-03-14"), {})  # she stays a child
 
     report = Report.objects.get(state="signed")
     assert (report.examinee.name, report.signed_by) == ("Zoë", member)

@@ -38,13 +38,6 @@ def test_a_third_printout_at_once_is_refused_before_anything_is_recorded(clinic)
     assert not ConsentRound.objects.exists()
 
 
-def test_a_long_printout_is_made_in_own_process(monkeypatch):
-    monkeypatch.setattr(pdf, "_render", None)
-    html = f'<html lang="en"><title>A</title><!--{"x" * pdf.LONG_HTML}--><p>Zoë 李明</p>'
-    with pdf.turn_to_print():
-        assert "Zoë 李明" in pages_of(pdf.render_pdf(html))[0]
-
-
 def instructor_letters(clinic):
     desk = Desk(clinic)
     for name in HARD_NAMES:

@@ -20,9 +20,10 @@ from records.roster import services as rosters
 from records.roster.reach import FOR_A_COLLEAGUE
 from reports.editions.pdf import render_report
 from screening.sittings import summary
+from tests.clinic import LAST_YEAR
 from tests.visiting import Visitor, run_jobs, url
 
-BORN = date(2015, 3, 14)
+BORN = date(LAST_YEAR.year - 9, 3, 14)
 
 
 @pytest.fixture
@@ -99,7 +100,7 @@ def test_a_roster_neither_reveals_changes_nor_doubles_someone_outside(school):
     rows = [
         "Id,First name,Surname,DOB,Class,Parent,Parent e-mail",
         "2,Someone,Else,2014-01-01,4B,,",
-        ",Otto,Quarington,2015-03-14,4B,,",
+        f",Otto,Quarington,{BORN},4B,,",
         "7,Neve,Lane,2015-01-01,5C,,",
         "8,Noor,Lane,2015-01-02,,,",
         "9,Nils,Lane,2015-01-03,4B,,",

@@ -80,7 +80,7 @@ def test_a_child_without_a_guardian_needs_one_before_consent(clinic):
     assert "Next step A child needs a guardian's consent" in visitor.read("case", child)
 
 
-def test_a_new_calibration_asks_for_a_review_only_where_the_outcome_differs(clinic):
+def test_a_new_calibration_asks_for_a_review_only_where_the_outcome_differs(clinic, plain_pdfs):
     clinic.set_policies(second_rating_share=0, monitoring_share=0)
     sittings = [clinic.sit(level=level) for level in (1, 10, 0)]
     for sitting in sittings:

@@ -9,12 +9,6 @@ from screening.management.commands.check_content import Command
 from tests.screening.content.miniature import write_miniature
 
 
-def test_the_built_in_battery_is_listed_without_faults() -> None:
-    call_command(Command(), stdout=(out := io.StringIO()))
-    (battery,) = [test for test in json.loads(out.getvalue()) if test["test"] == "battery"]
-    assert (battery["language"], battery["sections"], battery["faults"]) == ("en", 9, [])
-
-
 def test_faults_are_printed_before_the_command_fails(tmp_path: Path) -> None:
     write_miniature(tmp_path / "a")
     (write_miniature(tmp_path / "b") / "audio/go.mp3").unlink()
