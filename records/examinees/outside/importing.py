@@ -171,12 +171,18 @@ def _score(entry: Entry, examinee: Examinee, by: Member) -> OutsideScore | None:
 
 
 def _history(entry: Entry, examinee: Examinee) -> str:
-    """The row's text, unless it is on record."""
-    if " ".join(entry.history.split()) in " ".join(examinee.history.split()):
+    """The row's text, unless it is on record as whole lines. Part of one may mean the opposite."""
+    if _lines(entry.history) in _lines(examinee.history):
         return ""
     if len(examinee.history) + len(entry.history) + 2 > LONGEST_HISTORY:
         raise Refused(f"Their history would be over the limit of {LONGEST_HISTORY:,} characters.")
     return entry.history
+
+
+def _lines(text: str) -> str:
+    """Each between line breaks, and without its spacing."""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return "\n".join(["", *filter(None, lines), ""])
 
 
 def _key(score: OutsideScore) -> tuple[object, ...]:

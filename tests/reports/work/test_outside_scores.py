@@ -45,6 +45,13 @@ def test_a_table_is_previewed_and_importing_it_twice_changes_nothing(clinic):
     assert "There is nothing to import" in text_of(upload(visitor, TABLE))
 
 
+def test_a_history_that_is_part_of_a_sentence_on_record_is_still_added(clinic):
+    clinic.register(external_id="1", history="No dyslexia in the family.\r\nBorn  early.")
+    table = b"ID,History\n1,dyslexia in the family\n1,Born early.\n1,\n"
+    plan = upload(Visitor(clinic.diagnostician), table).context["plan"]
+    assert [text for _, text in plan.histories] == ["dyslexia in the family"]
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
