@@ -14,11 +14,6 @@ COURSE = (
     "classcode courseid moduleid codigodeasignatura codigoasignatura code codigo course module "
     "class asignatura"
 )
-SUBJECT = "subjectcode subject subj"
-SECTION = "section sectionid sectionnumber coursesection sequencenumber group seccion grupo"
-_CODE = re.compile(r"[A-Z&]{2,6}[ -]?\d[\w.]*")
-_SUBJECT_CODE = re.compile(r"[A-Z&]{2,7}")
-_NAMES_SUBJECT = re.compile(r"(?:[^\W\d_]|&){2,}[\W_]?\d")
 
 
 @dataclass(frozen=True)
@@ -31,20 +26,7 @@ class Sheet:
         for block in self.table.blocks():
             texts = zip(*map(block.text, self.columns.values()), strict=True)
             for number, row in zip(block.rows, texts, strict=True):
-                cells = dict(zip(self.columns, row, strict=True))
-                if subject := cells.get("subject"):
-                    cells["code"] = _whole_code(subject, cells["code"])
-                yield number, cells
-
-
-def _whole_code(subject: str, course: str) -> str:
-    """Some registries put BIO and 101 in two columns, and some call BIO101 a subject."""
-    if _CODE.fullmatch(subject) and not _CODE.fullmatch(course):
-        return subject
-    # Beside the code MATH, the letters of UN1101 are a level, which other subjects share.
-    levelled = _SUBJECT_CODE.fullmatch(subject) and course[:1].upper() != subject[0]
-    whole = _NAMES_SUBJECT.match(course) and not levelled
-    return course if whole or not course else subject + course
+                yield number, dict(zip(self.columns, row, strict=True))
 
 
 def plain(text: str) -> str:

@@ -6,7 +6,8 @@ from datetime import date, time
 from pathlib import Path
 from typing import NamedTuple
 
-from recommendations.office.columns import COURSE, SECTION, SUBJECT, Sheet, open_sheet, plain
+from recommendations.office.columns import COURSE, Sheet, open_sheet, plain
+from recommendations.office.course_columns import COURSE_HEADINGS, Courses
 from recommendations.office.exams.clock import minutes_in, time_of_day
 from recommendations.office.exams.models import LONGEST, SHORTEST
 from recommendations.office.terms.codes import LONGEST_CODE, course_code, section_code
@@ -16,8 +17,7 @@ from records.tables import DateOrder, quote, read_dates
 IN_HOURS = "durationhours durationh durationhrs lengthhours hours duracionhoras horas"
 HEADINGS = {
     "code": COURSE,
-    "subject": SUBJECT,
-    "section": SECTION,
+    **COURSE_HEADINGS,
     "paper": "paper papername examname examtitle exam assessment examen prueba",
     "date": "examdate date startdate fecha day dia",
     "start": "starttime start starts examtime time horadeinicio horainicio inicio hora",
@@ -51,7 +51,7 @@ def read_timetable(
         faults = sheet.table.faults
         if not {"length", "end"} & sheet.columns.keys():
             raise faults.fatal('there is no column for "duration" or "end".')
-        rows = dict(sheet.rows())
+        rows, courses = dict(sheet.rows()), Courses(sheet)
         written = [cells["date"] for cells in rows.values()]
         dates = read_dates(
             written,
@@ -65,7 +65,7 @@ def read_timetable(
         for (number, cells), day in zip(rows.items(), dates.values, strict=True):
             if CANCELLED.match(cells.get("status", "")):
                 continue
-            codes = _codes(cells["code"])
+            codes = _codes(courses.code_in(number, cells))
             try:
                 if day is None:
                     raise _Fault("date", dates.wrong.get(number, "the date is missing."))
@@ -76,6 +76,7 @@ def read_timetable(
                     faults.add(cause, number, sheet.columns[meaning])
                 else:
                     left_out.append(f"Row {number}: {cause}")
+        courses.check_apart(lambda cell: not ours or any(code in ours for code in _codes(cell)))
     return sorted(slots), left_out
 
 

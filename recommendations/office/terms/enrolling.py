@@ -67,12 +67,13 @@ def changes_from(term: Term, listings: Sequence[Listing], *, complete: bool) -> 
         changes.added.append(enrolment)
     named = {listing.student for listing in listings} if complete else set()
     marked = {listing[:3] for listing in listings if listing.is_dropped}
+    staffed = {listing[1:3] for listing in taken if listing.instructors}
     for key, enrolment in held.items():
         if not enrolment.is_dropped and (key[0] in named or key in marked):
             enrolment.student = people[key[0]]
             changes.dropped.append(enrolment)
-        elif enrolment.tell and key[0] in people:
-            _check_class_is_kept(enrolment, changes)
+        elif not enrolment.is_dropped and key[0] in people and not people[key[0]].has_left:
+            _check_class_is_kept(enrolment.course, changes, names_staff=key[1:] in staffed)
     return changes
 
 
@@ -115,13 +116,17 @@ def enrol_by_hand(term: Term, listing: Listing, *, by: Member) -> None:
     enrol(term, [listing], complete=False, by=by)
 
 
-def _check_class_is_kept(unlisted: Enrolment, changes: Changes) -> None:
-    """The new instructor may teach another class, and must not hear of this one's students."""
-    if unlisted.course in changes.staffing and (staff := unlisted.course.instructors.all()):
+def _check_class_is_kept(course: Course, changes: Changes, *, names_staff: bool) -> None:
+    """A list without this class's students may mean another class, which must not join it."""
+    retitled = bool(course.title) and course in changes.retitled
+    if course not in changes.staffing and (names_staff or not retitled):
+        return
+    staff = ", ".join(each.email for each in course.instructors.all())
+    if staff or retitled:
+        known = f"is taught by {staff}" if staff else f"is {course.title}"
         raise Refused(
-            f"{unlisted.course.label} is taught by {', '.join(each.email for each in staff)}, and "
-            "has students who are not in this list. If this is another class, give it a section. "
-            "If the instructor has changed, change the course first."
+            f"{course.label} {known}, and has students who are not in this list. If this is "
+            "another class, give it a section. If it has changed, change the course first."
         )
 
 

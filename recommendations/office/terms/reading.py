@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from recommendations.office.columns import COURSE, SECTION, SUBJECT, Sheet, open_sheet, plain
+from recommendations.office.columns import COURSE, Sheet, open_sheet, plain
+from recommendations.office.course_columns import COURSE_HEADINGS, EMPTY, Courses
 from recommendations.office.terms.codes import (
     LONGEST_CODE,
     course_code,
@@ -28,8 +29,7 @@ HEADINGS = {
     "student": "studentnumber studentid studentno numerodeestudiante matricula externalid "
     "studentcode emplid bannerid nia niu student estudiante id",
     "code": COURSE,
-    "subject": SUBJECT,
-    "section": SECTION,
+    **COURSE_HEADINGS,
     "title": "coursetitle coursename moduletitle modulename course module asignatura title titulo",
     "address": " ".join(
         f"{who}email {who}emails {who}emailaddress {who}semail correodel{who} correo{who}"
@@ -44,7 +44,6 @@ NEEDED = {
     "code": '"course code"',
     "address": '"instructor email"',
 }
-EMPTY = "this is empty. Fill it in on every row, and undo any merged cells."
 ENROLLED = (
     "enrolled enroled registered webregistered active current y yes matriculado matriculada alta"
 )
@@ -84,6 +83,7 @@ def read_enrolments(
 ) -> tuple[list[Listing], int]:
     """The listings of `students` (ids by number), and how many other rows were passed over."""
     with open_sheet(path, name, HEADINGS, NEEDED) as sheet:
+        courses = Courses(sheet)
         ours, others, terms = _our_rows(sheet, students)
         if len(terms - {""}) > 1:
             _check_term_is_named(sheet, terms, term)
@@ -93,13 +93,15 @@ def read_enrolments(
             ours = [row for row in ours if plain(row[1]["term"]) == plain(term)]
         listings: dict[tuple[str, str, str], Listing] = {}
         for number, cells in ours:
+            cells["code"] = courses.code_in(number, cells)
             if new := _listing(sheet, number, cells, cells["student"]):
                 # Co-teachers come as repeated rows, and so does a course dropped and taken again.
                 old = listings.setdefault(new[:3], new)
                 if old.is_dropped:
                     listings[new[:3]] = new
                 elif not new.is_dropped:
-                    old.instructors.update(new.instructors)
+                    _join_teams(sheet, number, old, new)
+        courses.check_apart()
         _check_sections(sheet, list(listings.values()))
     return list(listings.values()), others
 
@@ -172,15 +174,32 @@ def _listing(sheet: Sheet, number: int, cells: dict[str, str], student: str) -> 
     )
 
 
+def _join_teams(sheet: Sheet, number: int, old: Listing, new: Listing) -> None:
+    """Under another title it is another course, which the student may not want told."""
+    titles = {plain(old.title), plain(new.title)} - {""}
+    if len(titles) > 1 and not new.instructors.keys() <= old.instructors.keys():
+        sheet.table.faults.add(
+            f"{quote(old.title)} and {quote(new.title)} both have the code {quote(new.code)}. "
+            "Give each its own code or section.",
+            number,
+            sheet.columns["code"],
+        )
+    old.instructors.update(new.instructors)
+
+
 def _check_sections(sheet: Sheet, listings: list[Listing]) -> None:
-    """Treating two classes as one would tell an instructor about another's student."""
+    """Treating two classes as one would tell an instructor about another's student.
+
+    A class whose instructor is yet to be named counts as another too.
+    """
     teams = defaultdict(set)
     for listing in listings:
-        if listing.instructors and not listing.is_dropped:
+        if not listing.is_dropped:
             teams[listing.code, listing.section].add(frozenset(listing.instructors))
     for (code, _), found in teams.items():
         if len(found) > 1:
             sheet.table.faults.add(
                 f"students of {quote(code)} have different instructors. "
-                'Add a "section" column that tells their classes apart.'
+                'Add a "section" column that tells their classes apart, or name the same '
+                "instructors for each student."
             )

@@ -145,6 +145,14 @@ def test_two_subjects_that_share_a_number_are_two_courses(tmp_path):
         "COMPSCI,C100": "COMPSCIC100",
         "MATH,UN1101": "MATHUN1101",
         "ECON,UN1101": "ECONUN1101",
+        "Mathematics,UN1101": "MATHEMATICSUN1101",
+        "Economics,UN1101": "ECONOMICSUN1101",
+        "UTS,UN1101": "UTSUN1101",
+        "6,1010": "6.1010",
+        "61,010": "61.010",
+        "Music,101.0": "MUSIC101",
+        "Computer Science,CS101": "CS101",
+        "BIOL,BIO103": "BIO103",
         "BIO,BIO102": "BIO102",
         "Science,PHY101": "PHY101",
         "Art,Seminar": "ARTSEMINAR",
@@ -156,6 +164,42 @@ def test_two_subjects_that_share_a_number_are_two_courses(tmp_path):
     assert [each.code for each in found] == list(codes.values())
     titled = "Student ID,Subject,Subject code,Instructor email\n417,Algorithms,31251,TBA"
     assert read(tmp_path, titled)[0].code == "31251"
+    by_department = "Student,Dept,Course,Instructor email\nS2,BIO,101,\nS2,Art,101,\nS2,Art,MU1,"
+    assert [each.code for each in read(tmp_path, by_department)] == ["BIO101", "ART101", "MU1"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "why"),
+    [
+        ("S2,ART,H100,,TBA\n417,ARTH,100,,TBA", '"ART H100"'),
+        ("S2,,ART H100,,TBA\nS2,,ARTH 100,,TBA", 'row 3.*"ARTH 100" has the same code'),
+        ("S2,Greek,GR5001,,TBA\nS2,German,GR5001,,TBA", "has the same code"),
+        ("S2,ESL1,101,,TBA\nS2,ESL1,102,,TBA", "has the same code"),
+        ("S2,BIO,101,,TBA\nS2,,102,,TBA", "row 3, column B.*is empty"),
+        ("S2,,101,Cells,a@uni.example\nS2,,101,Torts,b@uni.example", "both have the code"),
+        ("S2,,101,,a@uni.example\n417,,101,,TBA", "different instructors"),
+    ],
+)
+def test_two_courses_that_would_share_a_code_are_refused(tmp_path, rows, why):
+    with pytest.raises(TableError, match=why):
+        read(tmp_path, f"Student,Subject,Course,Title,Instructor email\n{rows}")
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("a@uni.example", "b@uni.example,Cells"),
+        ("TBA", "b@uni.example,Torts"),
+        ("a@uni.example", "TBA,Torts"),
+    ],
+)
+def test_a_later_file_cannot_give_a_course_to_the_instructor_of_another(desk, first, later):
+    desk.student(number="00417")
+    desk.student("Ana Ruiz", number="S2")
+    desk.upload(IMPORT, f"{HEADER},title\n00417,101,{first},Cells")
+    page = desk.upload(IMPORT, f"{HEADER},title\nS2,101,{later}")
+    assert "has students who are not in this list" in page
+    assert Enrolment.objects.count() == 1
 
 
 @pytest.mark.parametrize("form", ["office_enrol", "office_course"])

@@ -121,3 +121,17 @@ def test_shared_and_cancelled_exams_and_a_length_at_odds_with_the_end(tmp_path):
     assert read(*rows) == ["B1", "B2"]
     with pytest.raises(TableError, match="120 minutes after the start"):
         read("B1/B2,2040-05-01,9:00,11:00,90,")
+
+
+def test_the_exams_of_two_courses_never_become_one_courses(tmp_path):
+    def read(ours, *courses):
+        path = tmp_path / "exams.csv"
+        rows = (f"{course},2040-05-01,9:00,2h" for course in courses)
+        path.write_text("\n".join(["Subject,Course,Date,Start,Duration", *rows]))
+        term = Term(starts_on=date(2040, 1, 1), ends_on=date(2040, 6, 30))
+        return [slot.code for slot in read_timetable(path, path.name, term, {ours})[0]]
+
+    assert read("LAWUN1", "Law,UN1", "Music,UN1") == ["LAWUN1", "MUSICUN1"]
+    assert "LAW1" in read("LAW1", "LAW,1", "Greek,GR1", "German,GR1")
+    with pytest.raises(TableError, match='"German GR1" has the same code as "Greek GR1" in row 2'):
+        read("GR1", "Greek,GR1", "German,GR1")
