@@ -5,12 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db import models
 from django.http import HttpRequest
 from django.utils import translation
 from django.utils.translation.trans_real import parse_accept_lang_header
 
+
+class Language(models.TextChoices):
+    ENGLISH = "en", "English"
+    SPANISH = "es", "Spanish"
+
+
 LANGUAGES = {"en": "English", "es": "Español"}
-IN_ENGLISH = {"en": "English", "es": "Spanish"}  # as staff choose among them
+IN_ENGLISH = dict(Language.choices)  # as staff choose among them
 
 
 def first_worded(*wanted: str | None) -> str:

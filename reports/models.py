@@ -8,6 +8,7 @@ from django.urls import reverse
 from psychometrics.scores.wording import RANGE_NAMES
 from records.files import private_file
 from records.models import Examinee, Member, Organisation, Record
+from records.wording import Language
 from reports.delivery.bundles.models import Bundle, LeftOut
 from reports.delivery.links.models import ReportLink
 from reports.game.models import FollowUp
@@ -21,7 +22,6 @@ __all__ = [
     "Edition",
     "Errand",
     "FollowUp",
-    "Language",
     "LeftOut",
     "Letterhead",
     "Report",
@@ -32,11 +32,6 @@ __all__ = [
 class Audience(models.TextChoices):
     PROFESSIONAL = "professional", "Professional version"
     FAMILY = "family", "Family version"
-
-
-class Language(models.TextChoices):
-    ENGLISH = "en", "English"
-    SPANISH = "es", "Spanish"
 
 
 class Report(Record):

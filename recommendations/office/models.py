@@ -6,13 +6,9 @@ from django.db import models
 
 from recommendations.office.discretion import check_name, discreet
 from records.models import Record
+from records.wording import Language
 
 DEFAULT_NAME = "Student Support Office"
-
-
-class Language(models.TextChoices):
-    ENGLISH = "en", "English"
-    SPANISH = "es", "Spanish"
 
 
 class Office(Record):

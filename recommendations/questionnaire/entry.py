@@ -21,7 +21,7 @@ from recommendations.questionnaire.forms import (
     SheetForm,
 )
 from recommendations.questionnaire.models import Questionnaire
-from recommendations.questionnaire.services import QUESTIONNAIRE_LINK, is_minor, lacks_guardian
+from recommendations.questionnaire.services import QUESTIONNAIRE_LINK, lacks_guardians_consent
 from recommendations.questionnaire.words import wording
 from records.consent.by_link import consent_by_link
 from records.consent.checks import allows, lock_case
@@ -89,7 +89,7 @@ def student_page(request: HttpRequest, token: str, step: str = "") -> HttpRespon
         if (
             not questionnaire
             or questionnaire.withdrawn_at
-            or lacks_guardian(questionnaire.examinee)
+            or lacks_guardians_consent(questionnaire.examinee)
         ):
             return closed(request)
         visit = Visit(request, questionnaire, token)
@@ -165,8 +165,7 @@ def _about(visit: Visit) -> HttpResponse:
     form = HistoryForm(questionnaire, visit.sent)
     if saved := visit.save(form):
         return saved
-    may_consent = examinee.date_of_birth and not is_minor(examinee)
-    asks = may_consent and not allows(examinee, Purpose.CALIBRATION)
+    asks = examinee.consents_alone and not allows(examinee, Purpose.CALIBRATION)
     consent = CalibrationQuestion(questionnaire.language, visit.sent) if asks else None
     if not form.is_valid() or (consent and not consent.is_valid()):
         return visit.show("about", "about", form=form, consent=consent, part=3)

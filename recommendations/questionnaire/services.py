@@ -47,18 +47,13 @@ def questionnaire_test(organisation: Organisation) -> TestVersion:
     )[0]
 
 
-def is_minor(examinee: Examinee) -> bool:
-    age = examinee.age_on(examinee.organisation.today())
-    return age is not None and age < examinee.organisation.age_of_consent
-
-
-def lacks_guardian(examinee: Examinee) -> bool:
+def lacks_guardians_consent(examinee: Examinee) -> bool:
     """Below the age of consent, a student's own agreement is not enough."""
-    return is_minor(examinee) and not allows(examinee, Purpose.SHARING)
+    return examinee.is_minor and not allows(examinee, Purpose.SHARING)
 
 
 def may_be_used(questionnaire: Questionnaire) -> bool:
-    return bool(questionnaire.agreed_at) and not lacks_guardian(questionnaire.examinee)
+    return bool(questionnaire.agreed_at) and not lacks_guardians_consent(questionnaire.examinee)
 
 
 @transaction.atomic
@@ -66,7 +61,7 @@ def invite_to_questionnaire(examinee: Examinee, *, by: Member) -> WayIn:
     """Give the student a new link, which closes any earlier one. Their answers are kept."""
     require(by, "office.manage", examinee)
     lock_case(examinee)
-    if lacks_guardian(examinee):
+    if lacks_guardians_consent(examinee):
         raise Refused(
             f"Under the age of {by.organisation.age_of_consent}, a guardian must first consent "
             "to sharing with the disability office."

@@ -177,6 +177,11 @@ class Examinee(Record, Background):
         """Whether they have reached the organisation's age of consent."""
         return (self.age_on(self.organisation.today()) or 0) >= self.organisation.age_of_consent
 
+    @property
+    def is_minor(self) -> bool:
+        """Known to be under that age. Without a date of birth, neither this nor that holds."""
+        return self.date_of_birth is not None and not self.consents_alone
+
     def is_barred_address(self, address: str) -> bool:
         """Whoever else it is given for, what is sent there reaches a barred guardian."""
         barred = self.guardianships.filter(barred=True, guardian__email__iexact=address)

@@ -11,11 +11,12 @@ from records.api.operations import operation
 from records.api.shapes import text
 from records.errors import Refused
 from records.pages.access import MemberRequest
+from records.wording import Language
 from reports.api.report_shapes import ReportShape, read_in_full
 from reports.contents.draft import Contents
 from reports.editing import services as editing
 from reports.editing.forms import ItemActionForm, ItemForm, OptionsForm, OverrideForm, SigningForm
-from reports.models import Language, Report
+from reports.models import Report
 from reports.reading import open_draft, open_report
 from reports.services import TYPED
 

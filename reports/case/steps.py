@@ -56,8 +56,7 @@ def next_step(
 
 
 def _needs_a_guardian(examinee: Examinee) -> bool:
-    child = examinee.date_of_birth is not None and not examinee.consents_alone
-    return child and not examinee.guardianships.filter(barred=False).exists()
+    return examinee.is_minor and not examinee.guardianships.filter(barred=False).exists()
 
 
 def _inviting(examinee: Examinee, text: str) -> Step:

@@ -11,12 +11,12 @@ from psychometrics.scores.wording import RANGE_NAMES
 from recommendations.engine import Advice, Findings, Rule, advise
 from recommendations.engine.words import words
 from recommendations.rules.services import rules_in_force
-from records.wording import speaking
+from records.wording import Language, speaking
 from reports.contents.advice_edits import Edit, Item, apply_edits, grounds_of, has_lapsed
 from reports.contents.change import Change, change_of
 from reports.contents.conclusion import conclusion_of
 from reports.language.words import named
-from reports.models import Audience, Language, Report
+from reports.models import Audience, Report
 
 
 class Contents:

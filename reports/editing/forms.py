@@ -9,9 +9,10 @@ from psychometrics.scores.wording import RANGE_NAMES
 from recommendations.engine import KINDS
 from recommendations.engine.rules import LONGEST_TITLE
 from records.models import Organisation
+from records.wording import Language
 from reports.contents.advice_edits import Item, Words, kinds_allowed
 from reports.contents.draft import Contents
-from reports.models import Audience, Language, Report
+from reports.models import Audience, Report
 
 
 def _prose(label: str, longest: int, hint: str = "", *, required: bool = False) -> forms.CharField:

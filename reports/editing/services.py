@@ -14,9 +14,10 @@ from records.consent.models import Purpose
 from records.errors import Refused
 from records.members.roles import require
 from records.models import Member, Organisation
+from records.wording import Language
 from reports.contents.advice_edits import ORDER, Edit, Item, Words, kinds_allowed
 from reports.contents.draft import Contents
-from reports.models import Language, Report
+from reports.models import Report
 
 MOST_ADDED = 10
 

@@ -2,9 +2,9 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from recommendations.office.discretion import check_wording
-from recommendations.office.models import Language
 from recommendations.office.words import words
 from records.models import Record
+from records.wording import Language
 
 AMOUNT = "{amount}"
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from recommendations.office.by_link import by_link
 from recommendations.office.letters import paper, sending
 from recommendations.office.letters.issuing import lines_for
-from recommendations.office.models import Language, Office
+from recommendations.office.models import Office
 from recommendations.office.own_page.forms import FeedbackForm
 from recommendations.office.plans import services as plans
 from recommendations.office.plans.models import Plan
@@ -23,7 +23,7 @@ from recommendations.questionnaire.ranking import top_supports
 from recommendations.questionnaire.services import QUESTIONNAIRE_LINK, questionnaire_of
 from records.audit import log as audit
 from records.links import services as links
-from records.wording import LANGUAGES, speaking
+from records.wording import LANGUAGES, Language, speaking
 
 SITTING_DOWN = timedelta(days=1)
 

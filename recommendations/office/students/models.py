@@ -4,10 +4,11 @@ from django.db import models
 from django.urls import reverse
 
 from recommendations.office.discretion import check_name, discreet
-from recommendations.office.models import Addressee, Language
+from recommendations.office.models import Addressee
 from records.examinees.likeness import searchable
 from records.files import private_file
 from records.models import Examinee, Member, Record
+from records.wording import Language
 
 
 class Student(Addressee):
