@@ -60,10 +60,11 @@ def test_each_row_becomes_a_sitting_and_the_files_go(clinic, commits, files):
     ("responses", "ratings", "words"),
     [
         (RESPONSES, RATINGS.replace("A,0", "A,11"), ["ratings.csv", "row 3", "11"]),
+        (RESPONSES, RATINGS.replace("A,0,", "A,,5"), ["ratings.csv", "row 3", "is empty"]),
         (RESPONSES.replace("10,0", "10,maybe"), RATINGS, ["responses.csv", "row 3", "maybe"]),
         (RESPONSES + "b,10,1,1,1\n", RATINGS, ["responses.csv", "row 4"]),
     ],
-    ids=["rating of 11", "word for a score", "person twice"],
+    ids=["rating of 11", "no overall rating", "word for a score", "person twice"],
 )
 def test_a_wrong_file_names_row_and_cause(clinic, commits, files, responses, ratings, words):
     with commits():
@@ -71,11 +72,6 @@ def test_a_wrong_file_names_row_and_cause(clinic, commits, files, responses, rat
     page = Visitor(clinic.lead).read("sample", sample).lower()
     assert [word for word in words if word not in page] == []
     assert (counts(), files()) == (NOTHING, [])
-
-
-def test_an_empty_overall_rating_never_becomes_zero(clinic):
-    clinic.import_sample(RESPONSES, "person,rater,overall,naming_speed\n00417,A,7,3\nb,A,,5\n")
-    assert not Rating.objects.filter(overall=0).exists()
 
 
 def test_a_failure_while_saving_imports_nothing_and_is_tried_again(clinic, set_clock):

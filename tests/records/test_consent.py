@@ -12,6 +12,7 @@ from records.errors import Refused
 from records.organisations.workplace import working_in
 from reports.editions.pdf import request_pdf
 from screening.ratings.queue import open_to
+from tests.screening.invited import Invited
 from tests.visiting import Visitor, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -109,10 +110,14 @@ def test_consent_lasts_through_its_last_local_day(clinic, set_clock, zone):
     set_clock(late)
     child = clinic.register(purposes=())
     clinic.consent(child, {"screening": True}, valid_through=date(2025, 6, 30))
-    with working_in(clinic.organisation):
+    with working_in(clinic.organisation):  # anew, in its new time zone
+        sitter = Invited(clinic, child).begin()
+        in_time, too_late, *_ = (sitter.right(name) for name in sitter.items if "words" in name)
         assert allows(child, Purpose.SCREENING)
+        assert sitter.send([in_time]).status_code == 200
         set_clock(late + timedelta(minutes=30))
         assert not allows(child, Purpose.SCREENING)
+        assert sitter.send([too_late]).status_code == 410
 
 
 @pytest.mark.parametrize("days_before", [0, 3])

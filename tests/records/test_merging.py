@@ -17,7 +17,7 @@ from reports.editions.document import document_of
 from reports.services import share_with_office
 from screening.invitations.services import invite
 from screening.player.sittings import begin
-from screening.versions.publishing import playable_tests
+from screening.versions.publishing import built_in_test
 from tests.classes import import_roster
 from tests.visiting import Visitor, run_jobs, text_of, url
 
@@ -104,7 +104,7 @@ def test_the_old_id_and_address_lead_to_the_kept_record(clinic):
 
 
 def test_open_invitations_become_one_that_either_card_opens(clinic):
-    battery = next(test for test in playable_tests(clinic.organisation) if test.kind == "battery")
+    battery = built_in_test(clinic.organisation, "battery", "en")
     people = [clinic.register() for _ in range(3)]
     begun, unbegun, busy = (invite(each, battery, by=clinic.staff) for each in people)
     for ways in (begun, busy):

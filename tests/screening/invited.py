@@ -2,13 +2,11 @@
 
 import json
 
-from django.test import Client
-
 from screening.invitations.services import invite
 from screening.player.sittings import begin
 from screening.player.views import KEYS
 from screening.versions.publishing import built_in_test, package_of
-from tests.visiting import url
+from tests.visiting import Visitor, url
 
 
 class Invited:
@@ -17,7 +15,7 @@ class Invited:
         self.examinee = examinee or clinic.register()
         self.ways = invite(self.examinee, self.test, **options, by=clinic.staff)
         self.invitation = self.ways.invitation
-        self.browser = Client()
+        self.browser = Visitor()
 
     def open_link(self):
         return self.browser.get(self.ways.link, follow=True)

@@ -17,7 +17,7 @@ from records.rights.models import DataRequest
 from records.rights.retention import place_hold
 from screening.invitations.services import invite
 from screening.player.sittings import begin, deliver
-from screening.versions.publishing import playable_tests
+from screening.versions.publishing import built_in_test
 from tests.classes import upload
 from tests.recommendations.office.desk import BORN, Desk
 from tests.records.rights import asking
@@ -146,7 +146,7 @@ def test_the_signal_names_merged_records_too(clinic):
 
 
 def test_a_sitting_in_hand_can_deliver_nothing_more(clinic):
-    battery = next(test for test in playable_tests(clinic.organisation) if test.kind == "battery")
+    battery = built_in_test(clinic.organisation, "battery", "en")
     way = invite(clinic.register(), battery, by=clinic.staff)
     sitting = begin(way.invitation, device="tablet")
     erasure.erase_examinee(sitting.examinee)

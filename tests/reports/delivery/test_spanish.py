@@ -11,7 +11,7 @@ from records.consent.texts import current_texts
 from records.models import Examinee
 from reports.delivery import words as delivery
 from screening.invitations.services import invite
-from screening.versions.publishing import playable_tests
+from screening.versions.publishing import built_in_test
 from tests.classes import make_class
 from tests.visiting import Visitor, pages_of, run_jobs, text_of, url
 
@@ -64,8 +64,7 @@ def test_an_invitation_to_an_english_test_asks_the_family_in_spanish(
     clinic, mixed, settings, mailoutbox
 ):
     settings.SENDS_EMAIL = True
-    ana, tests = mixed[1], playable_tests(clinic.organisation)
-    battery = next(test for test in tests if (test.kind, test.language) == ("battery", "en"))
+    ana, battery = mixed[1], built_in_test(clinic.organisation, "battery", "en")
     invite(ana, battery, guardianship=ana.guardianships.get(), send_email=True, by=clinic.staff)
     run_jobs()
     link = re.search(r"http\S+", mailoutbox[0].body)[0]

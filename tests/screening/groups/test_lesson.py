@@ -17,7 +17,7 @@ from screening.groups.live import seats_of
 from screening.invitations.services import invite
 from screening.models import GroupInvitation, Invitation
 from screening.player.sittings import Delivered, begin, deliver, end_early
-from screening.versions.publishing import package_of, playable_tests
+from screening.versions.publishing import built_in_test, package_of
 from tests.classes import HARD_NAMES, make_class, return_forms
 from tests.visiting import Visitor, pages_of, text_of, url
 
@@ -26,7 +26,7 @@ CODE = re.compile(r"\b\w{3}-\w{3}-\w{3}\b")
 
 @pytest.fixture
 def battery(clinic):
-    return next(test for test in playable_tests(clinic.organisation) if test.kind == "battery")
+    return built_in_test(clinic.organisation, "battery", "en")
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def test_a_group_is_invited_in_one_step_and_the_rest_have_their_reasons(clinic, 
 
 
 def test_a_group_takes_the_form_that_was_chosen(clinic):
-    game = next(test for test in playable_tests(clinic.organisation) if test.kind == "game")
+    game = built_in_test(clinic.organisation, "game", "en")
     group, (ann,) = make_class(clinic, "Ann")
     return_forms(clinic, ann)
     Visitor(clinic.staff).send("group_invite", group, test=game.pk, form="full")
