@@ -45,7 +45,8 @@ class LiningUpForm(forms.Form):
 
 @action("gaze.record")
 def start(request: MemberRequest, pk: UUID) -> HttpResponse:
-    return redirect(live.start(get_object_or_404(Examinee, pk=pk), None, by=request.user))
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
+    return redirect(live.start(examinee, None, by=request.user))
 
 
 @page("gaze.record", form=True)

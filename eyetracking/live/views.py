@@ -26,7 +26,7 @@ QUIET = timedelta(seconds=2)
 
 @page("gaze.record", form=True)
 def start(request: MemberRequest, pk: UUID) -> HttpResponse:
-    examinee = get_object_or_404(Examinee, pk=pk)
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     consent.check(examinee)
     setups = list(Setup.objects.select_related("test"))
     return FormPage(

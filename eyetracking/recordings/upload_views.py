@@ -22,7 +22,7 @@ FORM_BYTES = 2**16  # what a request holds besides its file
 @csrf_exempt
 @page("gaze.record", form=True)
 def upload(request: MemberRequest, pk: UUID) -> HttpResponse:
-    examinee = get_object_or_404(Examinee, pk=pk)
+    examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     consent.check(examinee)
     if int(request.headers.get("Content-Length") or 0) > MOST_BYTES + FORM_BYTES:
         raise Refused(TOO_LARGE)

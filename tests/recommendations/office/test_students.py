@@ -117,7 +117,10 @@ def test_merging_two_students_loses_nothing_and_shows_the_clinic_nothing(clinic,
     assert all("Your support" in Visitor().read("own_page", token) for token in tokens)
 
 
-def test_the_clinic_can_neither_invite_nor_diagnose_someone_known_only_to_the_office(clinic, desk):
+def test_the_clinic_has_no_page_for_someone_known_only_to_the_office(clinic, desk):
     examinee = desk.student().examinee
-    for member, name in ((clinic.staff, "invite"), (clinic.diagnostician, "diagnosis")):
-        assert Visitor(member).get(url(name, examinee)).status_code == 404
+    browser = Visitor(clinic.diagnostician)
+    for name in ("diagnosis", "recording_upload", "recording_start"):
+        assert browser.get(url(name, examinee)).status_code == 404
+    assert browser.post(url("colour_live", examinee)).status_code == 404
+    assert Visitor(clinic.staff).get(url("invite", examinee)).status_code == 404
