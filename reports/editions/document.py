@@ -18,6 +18,7 @@ from reports.contents.conclusion import Conclusion
 from reports.contents.draft import Contents
 from reports.contents.figures import Figure, overall_figure, profile_rows
 from reports.contents.other_evidence import ADULT
+from reports.editions.first_page import overflows
 from reports.models import Audience, Letterhead, Report
 from screening.ratings.scales import OVERALL, SCALES
 
@@ -118,7 +119,11 @@ def compose(contents: Contents, audience: Audience) -> str:
             "vocabulary": _vocabulary(findings.verbal),
             "positive_meaning": _positive_meaning(conclusion.standing, organisation.prevalence),
         }
-        return render_to_string(f"reports/document/{audience}.html", context)
+        template = f"reports/document/{audience}.html"
+        html = render_to_string(template, context)
+        if overflows(html, report.paper_size):
+            return render_to_string(template, context | {"crowded": True})
+        return html
 
 
 def result_context(conclusion: Conclusion, findings: Findings | None = None) -> dict[str, Any]:

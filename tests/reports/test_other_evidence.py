@@ -57,13 +57,13 @@ def test_gaze_leaves_a_draft_with_its_consent_and_a_signed_report_stays(clinic):
     run_jobs()
     signed, drafted = rated(clinic, child, 8), rated(clinic, child, 8)
     clinic.sign(signed)
-    assert f"1: {HARD}" in draft_of(drafted)
+    assert f"1: “ {HARD} ”" in draft_of(drafted)
     assert "No calibration is in use" in draft_of(drafted)
 
     clinic.withdraw(child, "eye_tracking")
 
     assert "Eye tracking" not in draft_of(drafted)
-    assert f"1: {HARD}" in draft_of(signed)
+    assert f"1: “ {HARD} ”" in draft_of(signed)
 
 
 @pytest.mark.parametrize("helped", [True, False])

@@ -8,11 +8,13 @@ import pytest
 
 from demo.rules import seed_rules
 from records.errors import Refused
+from reports.editing.services import set_override
 from reports.editions.document import document_of
-from reports.editions.pdf import pdf_of
+from reports.editions.pdf import pdf_bytes, pdf_of
+from reports.letterhead.services import set_letterhead
 from reports.services import share_with_office, sign_report
 from tests.reports.reading import draft, in_languages, versions
-from tests.visiting import Visitor, pages_of, url
+from tests.visiting import Visitor, pages_of, text_of, url
 
 pytestmark = pytest.mark.django_db
 
@@ -100,3 +102,18 @@ def test_the_office_reads_the_professional_version_alone(clinic):
     share_with_office(report, shared=True, by=clinic.staff)
     assert "for the family" not in adviser.read("report", report)
     assert adviser.get(url("report_family_pdf", report)).status_code == 403
+
+
+def test_the_three_steps_are_on_the_first_page_however_much_else_it_says(clinic):
+    set_letterhead(address="a\nb\nc\nd", contact="", by=clinic.administrator)
+    clinic.put_to_use(clinical=False)
+    sitting = clinic.rate(clinic.scored(), 5).sitting
+    report = in_languages(clinic, sitting.reports.get(), "es", "es", "letter")
+    set_override(report, "high", reason="Por su historia escolar. " * 6, by=clinic.diagnostician)
+
+    document = document_of(sitting.reports.get())
+    steps = document.contents.advice("es")[:3]
+    for page in document.pages:
+        first = pages_of(pdf_bytes(report, page))[0]
+        assert [step.title for step in steps if step.title not in first] == []
+        assert all(step.text in text_of(page.html) for step in steps)
