@@ -14,8 +14,8 @@ def drawable(points: Iterable[Point]) -> list[tuple[float, float]]:
 
 def roc_plot(points: Iterable[Point], in_use: Point, auc: float | None) -> Plot | None:
     """Every point is a sensitivity and a specificity; `in_use` is that of the chosen cut."""
-    curve = sorted((1 - y, x) for x, y in points if is_share(x) and is_share(y))
-    if not curve:
+    curve = sorted((1 - y, x) for x, y in (*points, in_use) if is_share(x) and is_share(y))
+    if len(curve) < 2:
         return None
     alt = f"ROC curve. The area under it is {decimal(auc)}, where 0.5 is chance and 1 is perfect."
     x, y = Axis.of_shares("False alarms (1 - specificity)"), Axis.of_shares("Sensitivity")

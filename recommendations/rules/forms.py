@@ -117,7 +117,7 @@ class WordingForm(TranslatedForm):
 class ConditionForm(forms.Form):
     """Once it is valid, its cleaned data has the whole condition as `when`."""
 
-    stages = _ticks("People", conditions.STAGES, "With no setting recorded, a child's goes by age.")
+    stages = _ticks("People", conditions.STAGES, "A child with no setting recorded goes by age.")
     status = _ticks("Sittings", conditions.STATUSES)
     from_age = forms.IntegerField(min_value=1, max_value=conditions.OLDEST, required=False)
     below_age = forms.IntegerField(min_value=1, max_value=conditions.OLDEST, required=False)

@@ -11,6 +11,7 @@ from psychometrics.plots.numbers import count, decimal, fine, known, percent, si
 from psychometrics.plots.spreads import bubble_plot
 from psychometrics.plots.style import Axis, Plot
 from psychometrics.review.tables import Table, estimate, table, title
+from screening.ratings.scales import scale_named
 
 POINTS = (0, 2, 4, 6, 8, 10)
 SCORE = Axis("Held-out score", POINTS)
@@ -140,7 +141,7 @@ def scales_of(evidence: Evidence) -> dict[str, Any]:
     heads = ["r", "r with one rater", "Raters' ICC", "RMSE", "Bias"]
     return {
         "plot": interval_plot(
-            [title(scale["name"]) for scale in scales],
+            [scale_named(scale["name"]).title for scale in scales],
             {
                 "With the mean rating": [(s["r"], s["r_interval"]) for s in scales],
                 "Raters with each other": [(s["expert_r"], s["expert_r_interval"]) for s in scales],
@@ -156,7 +157,7 @@ def scales_of(evidence: Evidence) -> dict[str, Any]:
             ["Scale", "People", *heads],
             (
                 (
-                    title(scale["name"]),
+                    scale_named(scale["name"]).title,
                     count(scale["people"]),
                     estimate(scale["r"], scale["r_interval"]),
                     decimal(scale["r_single"]),
@@ -172,7 +173,7 @@ def scales_of(evidence: Evidence) -> dict[str, Any]:
             ["Scale", "Reliability", "Standard error", "Error found in pairs of ratings"],
             (
                 (
-                    title(scale["name"]),
+                    scale_named(scale["name"]).title,
                     estimate(scale["reliability"], scale["reliability_interval"]),
                     decimal(scale["error"]),
                     decimal(scale["error_from_pairs"]),
@@ -180,9 +181,11 @@ def scales_of(evidence: Evidence) -> dict[str, Any]:
                 for scale in scales
             ),
         ),
-        "noisy": [title(s["name"]).lower() for s in scales if s["error_includes_raters"]],
+        "noisy": [
+            scale_named(s["name"]).title.lower() for s in scales if s["error_includes_raters"]
+        ],
         "subtests": [
-            (title(scale["name"]), [title(name).lower() for name in scale["subtests"]])
+            (scale_named(scale["name"]).title, [title(name).lower() for name in scale["subtests"]])
             for scale in scales
             if scale["subtests"]
         ],

@@ -34,7 +34,7 @@ def student_or_404(pk: UUID) -> Student:
 def student_list(request: MemberRequest) -> HttpResponse:
     # A search is posted, which keeps names out of URLs.
     words = request.POST.get("words", "").strip()
-    found = page_of(request, services.students(words))
+    found = page_of(request, services.students(words).order_by("has_left", "search_text"))
     plans = Plan.objects.filter(is_current=True, term__in=Term.live(), student__in=found.rows)
     soonest = {p.student_id: p for p in plans.select_related("term").order_by("-term__starts_on")}
     rows = [(student, soonest.get(student.pk)) for student in found.rows]
