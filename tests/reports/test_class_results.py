@@ -66,7 +66,9 @@ def test_a_calibration_takes_the_ranks_place_on_its_own_device(clinic, games, ga
     triage = triage_of(group)
     assert (triage.scored[0].examinee, triage.scored[0].risk.flagged) == (children[0], True)
     assert [row.examinee for row in triage.others] == children[-1:]
-    assert "For trial use only" in Visitor(clinic.staff).read("group_results", group)
+    page, sample = Visitor(clinic.staff).read("group_results", group), game_model.evidence["sample"]
+    assert "For trial use only" in page
+    assert f"in which {sample['positive']} of 160 people had a diagnosis" in page
     assert "No calibration is in use" in Visitor(clinic.staff).read("case", children[-1])
     assert not Report.objects.exists()
     assert not RatingRequest.objects.exists()

@@ -38,3 +38,4 @@ trace.addEventListener("lostpointercapture", () => {
   held = null;
 });
 start.form.addEventListener("input", shade);
+shade();

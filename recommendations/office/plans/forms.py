@@ -109,6 +109,7 @@ class PlanForm(forms.Form):
         only_in = held.only_in if held else []
         if entry.is_told and (len(courses) > 1 or only_in):
             self.fields[f"only-{code}"] = forms.MultipleChoiceField(
+                label=f"Courses for {entry.name_en}",
                 choices=[(each, each) for each in sorted({*courses, *only_in})],
                 required=False,
                 initial=only_in,
