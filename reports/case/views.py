@@ -58,7 +58,7 @@ def case_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         "step": step,
         "step_is_theirs": step.url and member.may(step.permission),
     }
-    return render(request, "reports/case.html", context)
+    return render(request, "reports/case/page.html", context)
 
 
 @page("cases.read", poll=True)

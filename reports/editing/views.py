@@ -48,7 +48,7 @@ def override(request: MemberRequest, pk: UUID) -> HttpResponse:
 
     context = result_context(contents.conclusion) | {"report": report, "contents": contents}
     return FormPage(
-        "Override the range", "Save the override", back=report, template="reports/override.html"
+        "Override the range", "Save the override", back=report, template="reports/editing/override.html"
     ).respond(request, form, submit, context=context)
 
 
@@ -79,7 +79,7 @@ def advice(request: MemberRequest, pk: UUID) -> HttpResponse:
         "to_review": [(edit, contents.has_lapsed(edit)) for edit in contents.edits_to_review],
         "dropped": [edit for edit in contents.edits_in_force if edit.action == "dropped"],
     }
-    return render(request, "reports/advice.html", context)
+    return render(request, "reports/editing/advice.html", context)
 
 
 @page("reports.sign", form=True)

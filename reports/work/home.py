@@ -49,7 +49,7 @@ def home(request: MemberRequest) -> HttpResponse:
         "waiting": [each for each in glimpses if each.count],
         "clear": [each for each in glimpses if not each.count],
     }
-    return render(request, "reports/home.html", context)
+    return render(request, "reports/work/home.html", context)
 
 
 def _glimpses(member: Member) -> list[Glimpse]:

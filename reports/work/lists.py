@@ -86,4 +86,4 @@ def _listing(request: MemberRequest, narrowed: Filters, line: Any, **context: An
     found = page_of(request, narrowed.found)
     lines = [(row.pk, line(row)) for row in found.rows]
     context |= {"filters": narrowed, "page": found, "lines": lines}
-    return render(request, "reports/list.html", context)
+    return render(request, "reports/work/list.html", context)
