@@ -102,7 +102,7 @@ def test_not_used_takes_back_only_that_terms_rating(desk):
             give_feedback(student, desk.term, {slides: rating})
         assert feedback_of(student.examinee) == ({"S14": 4} if number else {})
     assert totals_for([earlier, desk.term])[-1].rows == {slides.name_en: "4.0"}
-    assert "Rated 4 of 5 after use" in desk.browser.read("office_plan", student, desk.term)
+    assert "They gave it 4 of 5 after use" in desk.browser.read("office_plan", student, desk.term)
 
 
 def test_the_plan_form_shows_the_rankings_cautions(clinic, desk):
