@@ -48,7 +48,10 @@ def override(request: MemberRequest, pk: UUID) -> HttpResponse:
 
     context = result_context(contents.conclusion) | {"report": report, "contents": contents}
     return FormPage(
-        "Override the range", "Save the override", back=report, template="reports/editing/override.html"
+        "Override the range",
+        "Save the override",
+        back=report,
+        template="reports/editing/override.html",
     ).respond(request, form, submit, context=context)
 
 
