@@ -55,24 +55,25 @@ class DiagnosisCheck:
 
 @whole_organisation()
 def check_against_diagnoses(calibration: Calibration) -> DiagnosisCheck:
-    """Judge each diagnosed person's latest sitting, as held out if it was in the sample."""
+    """Judge each diagnosed person's latest sitting, or their held-out one if they were sampled.
+
+    A later sitting of theirs would be scored by a model that had learnt from their ratings.
+    """
     sitting = OuterRef("pk")
     fitted = calibration
     while fitted.base:  # equating keeps its base's scale, so that is whose sample counts
         fitted = fitted.base
     held_out = SampleMember.objects.filter(calibration=fitted.pk, sitting=sitting)
     scored = Score.objects.filter(calibration=calibration.pk, sitting=sitting)
-    latest = (
-        Sitting.objects.filter(examinee=OuterRef("examinee"), unratable_reason="")
-        .filter(test=calibration.test_id)
-        .annotate(
-            range=Coalesce(Subquery(held_out.values("range")), Subquery(scored.values("range")))
-        )
-        .order_by("-created_at")
+    own = Sitting.objects.filter(
+        examinee=OuterRef("examinee"), test=calibration.test_id, unratable_reason=""
     )
+    sampled = own.annotate(range=Subquery(held_out.values("range"))).filter(range__isnull=False)
+    latest = own.annotate(range=Subquery(scored.values("range"))).order_by("-created_at")
     willing = Examinee.objects.filter(consenting(Purpose.CALIBRATION, ""), pk=OuterRef("examinee"))
     diagnoses = Diagnosis.objects.filter(Found(willing), is_current=True)
-    pairs = diagnoses.annotate(range=Subquery(latest.values("range")[:1]))
+    ranges = (Subquery(each.values("range")[:1]) for each in (sampled, latest))
+    pairs = diagnoses.annotate(range=Coalesce(*ranges))
     counts = Counter(
         (outcome, name in POSITIVE)
         for outcome, name in pairs.values_list("outcome", "range")

@@ -95,3 +95,16 @@ def test_diagnoses_count_from_thirty_of_each_and_must_agree_four_times_in_five(c
 
     clinic.diagnose(missed.examinee, "retracted")
     assert standing_of(calibration).clinical
+
+
+@pytest.mark.django_db
+def test_someone_in_the_sample_is_judged_as_held_out_even_after_sitting_again(clinic):
+    calibration, first = clinic.put_to_use(), clinic.sit(level=9)
+    calibration.sample.create(
+        organisation=clinic.organisation, examinee=first.examinee, sitting=first, range="moderate"
+    )
+    again = clinic.scored(first.examinee, level=9)
+    clinic.diagnose(first.examinee, "confirmed")
+    assert again.scores.get().range == "very_high"
+    check = standing_of(calibration).diagnoses
+    assert (check.confirmed, check.caught) == (1, 0)
