@@ -1,5 +1,6 @@
 """What a program can tell about whether a test is fit to be given."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
@@ -157,7 +158,12 @@ def _media_faults(content: Content, folder: Path) -> Iterator[str]:
         if isinstance(item, Typed) and item.every_ms
         for words in item.say
     }
-    for file, words in content.speech().items():
+    speech = content.speech()
+    for words in dict.fromkeys(content.said()):
+        other = speech[file := clip_file(words)]
+        if _as_spoken(words) != _as_spoken(other):
+            yield f'{file}: "{words}" and "{other}" would share this recording. Reword one'
+    for file, words in speech.items():
         if (data := _read(folder / file)) is None:
             yield f'{file}: the recording is missing. It should say "{words}"'
         elif not (seconds := mp3.seconds(data)):
@@ -169,6 +175,11 @@ def _media_faults(content: Content, folder: Path) -> Iterator[str]:
             yield f"{file}: the picture is missing"
         elif fault := picture_fault(data):
             yield f"{file}: {fault}"
+
+
+def _as_spoken(words: str) -> list[str]:
+    """A file's name has no apostrophes, but "we'll" is not "well"."""
+    return re.findall(r"\w+(?:'\w+)*", words.lower().replace("\u2019", "'"))
 
 
 def _read(path: Path) -> bytes | None:

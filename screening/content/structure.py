@@ -157,13 +157,16 @@ class Content(Outline, frozen=True, kw_only=True):
             [[part.shown_sample() for part in section.parts] for section in self.sections], ()
         )
 
-    def speech(self) -> dict[str, str]:
-        """Each recording's file and its words."""
+    def said(self) -> list[str]:
         said = self.wording.said()
         said += [part.instructions for section in self.sections for part in section.parts]
         for item in self._all_items():
             said += [*item.speech(), item.feedback]
-        return {clip_file(words): words for words in said if words}
+        return [words for words in said if words]
+
+    def speech(self) -> dict[str, str]:
+        """Each recording's file and its words."""
+        return {clip_file(words): words for words in self.said()}
 
     def pictures(self) -> list[str]:
         symbols = {symbol for item in self._all_items() for symbol in item.symbols()}

@@ -85,6 +85,13 @@ def test_answers_that_favour_a_position(folder: Path, answers: str, fault: str) 
     assert found(folder) == [f'mixed.toml, part 1: in the form "old", option 1 is {fault}.']
 
 
+def test_words_that_differ_by_an_apostrophe_never_share_a_recording(folder: Path) -> None:
+    edit(folder / "mixed.toml", 'feedback = "Two."', 'feedback = "Do the\'se."')
+    assert found(folder) == [
+        'audio/do-these.mp3: "Do these." and "Do the\'se." would share this recording. Reword one.'
+    ]
+
+
 def test_missing_unplayable_and_overlong_files(folder: Path) -> None:
     (folder / "audio/do-these.mp3").unlink()
     (folder / "audio/four.mp3").write_bytes(b"RIFF....WAVEfmt ")
