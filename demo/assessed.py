@@ -61,7 +61,7 @@ def seed_former_students() -> None:
             date_of_birth=adviser.organisation.today() - timedelta(days=8500 + 20 * number),
             by=adviser,
         )
-        sheet = invite_to_questionnaire(student.examinee, by=adviser).questionnaire
+        sheet = invite_to_questionnaire(student.examinee, by=adviser)
         consent_by_link(student.examinee, {text: True}, guardianship=None)
         fill_in(sheet, answers)
 

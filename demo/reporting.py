@@ -73,7 +73,7 @@ def edit_advice(report: Report) -> None:
 
 
 def answer_the_questionnaire(report: Report) -> None:
-    sheet = invite_to_questionnaire(report.examinee, by=member("adviser")).questionnaire
+    sheet = invite_to_questionnaire(report.examinee, by=member("adviser"))
     fill_in(sheet, simulate(1, seed=5)[0])
     reason = "She has since answered the disability office's questionnaire about study supports."
     start_correction(report, reason=reason, by=member("diagnostician"))

@@ -1,8 +1,8 @@
 """Inviting a student to the questionnaire, and keeping what they say."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.db.models import F
@@ -22,16 +22,9 @@ from screening.models import TestVersion
 
 QUESTIONNAIRE_LINK = "questionnaire"
 LASTS = timedelta(days=30)
+SITTING_DOWN = timedelta(days=1)
 TEST_NAME, TEST_LANGUAGE = "Study questionnaire", "en"
 LATEST_FIRST = (F("answered_at").desc(nulls_last=True), F("created_at").desc())
-
-
-@dataclass(frozen=True)
-class WayIn:
-    """The link is shown once, since only its hash is kept."""
-
-    questionnaire: Questionnaire
-    link: str
 
 
 def questionnaire_of(examinee: Examinee) -> Questionnaire | None:
@@ -57,8 +50,8 @@ def may_be_used(questionnaire: Questionnaire) -> bool:
 
 
 @transaction.atomic
-def invite_to_questionnaire(examinee: Examinee, *, by: Member) -> WayIn:
-    """Give the student a new link, which closes any earlier one. Their answers are kept."""
+def invite_to_questionnaire(examinee: Examinee, *, by: Member) -> Questionnaire:
+    """Ask the student afresh, which closes any way in that is open. Their answers are kept."""
     require(by, "office.manage", examinee)
     lock_case(examinee)
     if lacks_guardians_consent(examinee):
@@ -77,8 +70,12 @@ def invite_to_questionnaire(examinee: Examinee, *, by: Member) -> WayIn:
     questionnaire.save()
     links.close(QUESTIONNAIRE_LINK, questionnaire.pk)
     audit.record(by, "questionnaire.invited", questionnaire)
-    link = links.mint(QUESTIONNAIRE_LINK, questionnaire, lifetime=LASTS)
-    return WayIn(questionnaire, link)
+    return questionnaire
+
+
+def way_into(questionnaire: Questionnaire) -> str:
+    """The path to which the student's own page sends them."""
+    return urlsplit(links.mint(QUESTIONNAIRE_LINK, questionnaire, lifetime=SITTING_DOWN)).path
 
 
 @transaction.atomic

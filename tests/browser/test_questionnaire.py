@@ -30,16 +30,16 @@ def test_a_student_listens_loses_the_connection_resumes_and_finishes(served, vis
     link = served.run(
         """
         from datetime import date
-        from recommendations.questionnaire.services import invite_to_questionnaire
+        from recommendations.questionnaire.services import invite_to_questionnaire, way_into
         from records.examinees.services import save_examinee
         student = Examinee(given_name="Ines", date_of_birth=date(2001, 5, 4))
-        invite_to_questionnaire(save_examinee(student, by=founder), by=founder).link
+        way_into(invite_to_questionnaire(save_examinee(student, by=founder), by=founder))
         """
     )
     student = visit(served, viewport={"width": 360, "height": 740})
     student.context.add_init_script(VOICES)
     page, saved = student.page, student.main.get_by_role("status")
-    page.goto("/link/study/" + link.partition("/study/")[2])
+    page.goto(link)
 
     page.get_by_role("button", name="Español").click()
     student.sees("Quién ve tus respuestas")

@@ -1,6 +1,5 @@
 """What a student's link opens: their plan, which courses are told, their exams, their feedback."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -20,12 +19,9 @@ from recommendations.office.students.overview import TermOverview, overview_of
 from recommendations.office.words import words
 from recommendations.questionnaire.models import Questionnaire
 from recommendations.questionnaire.ranking import top_supports
-from recommendations.questionnaire.services import QUESTIONNAIRE_LINK, questionnaire_of
+from recommendations.questionnaire.services import questionnaire_of, way_into
 from records.audit import log as audit
-from records.links import services as links
 from records.wording import LANGUAGES, Language, speaking
-
-SITTING_DOWN = timedelta(days=1)
 
 
 @by_link(STUDENT_LINK, Student)
@@ -71,8 +67,7 @@ def _act(request: HttpRequest, student: Student, terms: list[TermOverview]) -> H
     if "questionnaire" in sent and (questionnaire := _questionnaire(student)):
         if not questionnaire.agreed_at:
             Questionnaire.objects.filter(pk=questionnaire.pk).update(language=student.language)
-        link = links.mint(QUESTIONNAIRE_LINK, questionnaire, lifetime=SITTING_DOWN)
-        return redirect(QUESTIONNAIRE_LINK, link.split("/")[-2])
+        return redirect(way_into(questionnaire))
     for each in terms:
         if sent.get("choice") == str(each.term.pk) and each.holds:
             told, shown = (

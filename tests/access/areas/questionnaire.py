@@ -1,8 +1,7 @@
 """The study questionnaire, and the adviser's pages of its answers."""
 
-from recommendations.questionnaire.services import invite_to_questionnaire
 from tests.access.rows import ADVISER, ANYONE, form, page
-from tests.recommendations.supports.students import answered, register_student, token_of
+from tests.recommendations.supports.students import answered, invited, register_student, token_of
 
 TABLE = {
     "questionnaire": form(ANYONE, "questionnaire_token"),
@@ -13,10 +12,9 @@ TABLE = {
 
 
 def records(clinic, known):
-    invited = invite_to_questionnaire(register_student(clinic), by=clinic.adviser)
     named = register_student(clinic, family_name="Quarrington")
     return {
-        "questionnaire_token": token_of(invited),
+        "questionnaire_token": token_of(invited(clinic)),
         "questionnaire_step": "start",
         "answered_questionnaire": answered(clinic, named).questionnaire,
     }

@@ -1,10 +1,11 @@
 """Students who answer the questionnaire."""
 
 from datetime import date
+from types import SimpleNamespace
 
 from recommendations.engine.supports.items import DIFFICULTIES
 from recommendations.questionnaire import answering
-from recommendations.questionnaire.services import invite_to_questionnaire
+from recommendations.questionnaire.services import invite_to_questionnaire, way_into
 from records.examinees.services import save_examinee
 from records.models import Examinee
 
@@ -17,9 +18,14 @@ def register_student(clinic, **details):
     return save_examinee(Examinee(**usual | details), by=clinic.staff)
 
 
+def invited(clinic, examinee=None):
+    sheet = invite_to_questionnaire(examinee or register_student(clinic), by=clinic.adviser)
+    return SimpleNamespace(questionnaire=sheet, link=way_into(sheet))
+
+
 def answered(clinic, examinee=None, answers=HARD | ROUND):
     """The way in to a finished questionnaire."""
-    way = invite_to_questionnaire(examinee or register_student(clinic), by=clinic.adviser)
+    way = invited(clinic, examinee)
     answering.agree(way.questionnaire, "The advisers see your answers.")
     answering.save_answers(way.questionnaire, answers)
     answering.finish(way.questionnaire)

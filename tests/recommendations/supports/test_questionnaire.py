@@ -18,7 +18,13 @@ from records.consent.checks import allows
 from records.consent.models import Purpose
 from records.errors import Refused
 from records.models import AuditEntry
-from tests.recommendations.supports.students import HARD, answered, register_student, token_of
+from tests.recommendations.supports.students import (
+    HARD,
+    answered,
+    invited,
+    register_student,
+    token_of,
+)
 from tests.visiting import Visitor, text_of, url
 
 
@@ -42,7 +48,7 @@ def test_both_languages_have_every_word_and_no_support_names_a_diagnosis():
 def test_a_student_agrees_answers_in_parts_and_is_asked_again_for_never_tried(clinic):
     ines, student = register_student(clinic), Visitor()
     assert ranking_for(ines) is None
-    token = token_of(invite_to_questionnaire(ines, by=clinic.adviser))
+    token = token_of(invited(clinic, ines))
 
     assert "Who sees your answers" in student.send("questionnaire_step", token, "more", T1=3)
     assert (questionnaire_of(ines).state, questionnaire_of(ines).answers) == ("invited", {})
@@ -111,11 +117,11 @@ def test_a_link_closes_when_replaced_or_old_and_the_answers_stay(clinic, set_clo
     first = answered(clinic, ines)
     with pytest.raises(PermissionDenied):
         invite_to_questionnaire(ines, by=clinic.lead)
-    second = invite_to_questionnaire(ines, by=clinic.adviser)
+    second = invited(clinic, ines)
 
     assert Visitor().get(first.link).status_code == 410
     assert "Tus respuestas están guardadas" in text_of(Visitor().get(second.link, follow=True))
-    set_clock(timezone.now() + timedelta(days=31))
+    set_clock(timezone.now() + timedelta(days=1))
     assert Visitor().get(second.link).status_code == 410
     assert ranking_for(ines)
 
