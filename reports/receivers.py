@@ -28,7 +28,7 @@ from screening.versions.services import item_flagged
 def draft_from_scores(test: TestVersion, sittings: Sequence[Sitting], **kwargs: Any) -> None:
     if test.rated:
         services.draft_reports(sittings)
-        stranded.queue_the_unscorable(sittings)
+        stranded.queue_unless_scored_well(test, sittings)
 
 
 @receiver([calibration_changed, item_flagged])

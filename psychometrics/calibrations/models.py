@@ -88,6 +88,11 @@ class Calibration(Record):
         return self.state == self.State.APPROVED
 
     @property
+    def relied_on(self) -> bool:
+        """Whether it is meant to carry reports with no rating. Its standing says if it can."""
+        return self.in_use and (self.approved_as_clinical or self.organisation.is_demonstration)
+
+    @property
     def plugin(self) -> Method:
         return method_named(self.method)
 

@@ -60,9 +60,9 @@ def follow_resolution(instance: MisfitResolution, **kwargs: Any) -> None:
 
 
 @receiver(post_save, sender=Sitting)
-def follow_sitting(instance: Sitting, created: bool, **kwargs: Any) -> None:
-    """Its range may have been released or held back."""
-    if not created and instance.state == Sitting.State.FINISHED:
+def follow_sitting(instance: Sitting, created: bool, update_fields: Any, **kwargs: Any) -> None:
+    """Its range may have been released or held back. One that has just ended has no report."""
+    if not created and instance.state == Sitting.State.FINISHED and update_fields != {"state"}:
         look_again(Report.objects.filter(sitting=instance))
 
 

@@ -21,12 +21,16 @@ from screening.ratings.queue import queue_named, queue_sittings
 BATCH = 2000
 
 
-def queue_the_unscorable(sittings: Sequence[Sitting]) -> None:
-    no_score = Score.objects.filter(
-        sitting=OuterRef("pk"), calibration__state=Calibration.State.APPROVED
-    ).exclude(note="")
+def queue_unless_scored_well(test: TestVersion, sittings: Sequence[Sitting]) -> None:
+    """Those who got no score, or all if the calibration has lost its standing."""
     named = [sitting.pk for sitting in sittings if not sitting.examinee.unnamed]
-    queue_sittings(_waiting().filter(Exists(no_score), pk__in=named), share=100)
+    waiting = _waiting().filter(pk__in=named)
+    if named and _scores_suffice(test):
+        no_score = Score.objects.filter(
+            sitting=OuterRef("pk"), calibration__state=Calibration.State.APPROVED
+        ).exclude(note="")
+        waiting = waiting.filter(Exists(no_score))
+    queue_sittings(waiting, share=100)
 
 
 def queue_all_unless_scores_suffice(test: TestVersion) -> None:
@@ -51,7 +55,7 @@ def queue_batch(run: Run) -> None:
 
 def _scores_suffice(test: TestVersion) -> bool:
     calibration = Calibration.in_use_for(test)
-    return calibration is not None and standing_of(calibration).suffices
+    return bool(calibration and calibration.relied_on and standing_of(calibration).suffices)
 
 
 def _waiting() -> QuerySet[Sitting]:

@@ -9,6 +9,7 @@ from psychometrics.scores.scoring import score_all
 from reports.contents.conclusion import conclusion_of
 from reports.work.queues import ready_to_sign
 from screening.ratings.queue import open_to
+from screening.versions.services import flag_item
 from tests.visiting import Visitor, pages_of, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -74,6 +75,18 @@ def test_retiring_a_clinical_calibration_sends_unsigned_cases_back_to_the_raters
     assert all(conclusion_of(sitting).bar_to_signing for sitting in sittings)
     run_jobs()
     assert {request.sitting for request in open_to(rater)} == sittings
+
+
+@pytest.mark.parametrize("clinical", [False, True])
+def test_a_new_sitting_waits_for_a_rating_unless_its_score_can_carry_the_report(clinic, clinical):
+    clinic.set_policies(monitoring_share=0)
+    clinic.put_to_use(clinical=clinical)
+    clinic.scored()
+    assert open_to(clinic.diagnostician).count() == (not clinical)
+    flag_item(clinic.test, clinic.test.items[0], note="Ambiguous", by=clinic.diagnostician)
+    run_jobs()
+    later = clinic.scored()
+    assert later in [request.sitting for request in open_to(clinic.diagnostician)]
 
 
 @pytest.mark.parametrize("outcome", ["sit_again", "rate", "refer"])
