@@ -1,14 +1,12 @@
 import unicodedata
 
-import pytest
 from django.utils.html import escape
 
 from tests.classes import HARD_NAMES
 from tests.visiting import Visitor, pages_of, run_jobs, url
 
 
-@pytest.mark.django_db
-def test_any_name_is_plain_text_in_pages_and_legible_in_the_pdf(clinic):
+def test_any_name_is_plain_text_in_pages_and_legible_in_the_pdf(clinic, caplog):
     examinee = clinic.register(given_name=" ".join(HARD_NAMES), family_name="")
     report, staff = clinic.signed_report(examinee), Visitor(clinic.staff)
     run_jobs()
@@ -20,3 +18,4 @@ def test_any_name_is_plain_text_in_pages_and_legible_in_the_pdf(clinic):
     printed = unicodedata.normalize("NFKC", pages_of(staff.download("report_pdf", report))[0])
     # A PDF may give right-to-left letters in the order drawn.
     assert [name for name in HARD_NAMES if name not in printed and name[::-1] not in printed] == []
+    assert ".notdef" not in caplog.text  # no letter is drawn as an empty box

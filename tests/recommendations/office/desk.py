@@ -1,5 +1,6 @@
 """An adviser's everyday steps."""
 
+import csv
 import html
 import re
 from datetime import date, timedelta
@@ -14,9 +15,13 @@ from recommendations.office.students.services import add_document, register_stud
 from recommendations.office.terms.enrolling import enrol
 from recommendations.office.terms.reading import Listing
 from recommendations.office.terms.services import save_term
-from tests.visiting import Visitor, text_of, url
+from tests.visiting import Visitor, run_jobs, text_of, url
 
 BORN = date(2001, 5, 4)
+ENROLMENTS = "office_enrolments_import"
+HEADER = "student number,course code,instructor email"
+EXAMS = "office_exams_import"
+BIO = "bio@uni.example"
 
 
 class Desk:
@@ -54,7 +59,7 @@ class Desk:
         decision = {"status": "provisional" if "until" in decision else "approved"} | decision
         return decide_plan(student, term or self.term, grants=grants, **decision, by=self.adviser)
 
-    def enrol(self, student, code="BIO101", address="bio@uni.example", *, title="", name=""):
+    def enrol(self, student, code="BIO101", address=BIO, *, title="", name=""):
         listing = Listing(str(student.pk), code, "", title, {address: name})
         enrol(self.term, [listing], complete=False, by=self.adviser)
         return student.enrolments.get(course__code=code)
@@ -92,3 +97,22 @@ def acknowledge_all(token):
     visitor = Visitor()
     page = visitor.get(url("instructor_page", token)).content.decode()
     return visitor.send("instructor_page", token, seen=re.findall(r'"seen" value="([^"]+)"', page))
+
+
+def timetable(desk, *rows):
+    lines = (f"{code},{desk.day(day)},{start},{length}" for code, day, start, length in rows)
+    return desk.upload(EXAMS, "\n".join(["Course,Date,Start,Duration", *lines]))
+
+
+def export(desk, *columns, name="office_exams_export"):
+    text = desk.browser.post(url(name, desk.term)).content.decode("utf-8-sig")
+    return [tuple(row[column] for column in columns) for row in csv.DictReader(text.splitlines())]
+
+
+def send(desk):
+    sending.send_now(by=desk.adviser)
+    run_jobs()
+
+
+def token_in(message):
+    return re.search(r"/link/\w+/([^/]+)", message.get_content())[1]

@@ -5,10 +5,9 @@ from recommendations.office.terms.enrolling import enrol
 from recommendations.office.terms.reading import Listing, read_enrolments
 from records.models import Examinee
 from records.tables import TableError
+from tests.recommendations.office.desk import ENROLMENTS, HEADER
 from tests.visiting import tables_written
 
-IMPORT = "office_enrolments_import"
-HEADER = "student number,course code,instructor email"
 UNIVERSITY = f"""{HEADER},course title
 00417,BIO101,bio@uni.example,Cell biology
 00417,CHE110,chem@uni.example,Chemistry
@@ -28,36 +27,36 @@ def test_only_the_offices_students_are_kept_and_only_once_confirmed(clinic, desk
     desk.student("Ana Ruiz")
     clinic.register(external_id="C1", purposes=())
     with tables_written() as written:
-        preview = desk.upload(IMPORT, UNIVERSITY, confirm=False)
+        preview = desk.upload(ENROLMENTS, UNIVERSITY, confirm=False)
     assert not written
     assert "New enrolments 2" in preview
     assert "not kept 2" in preview
     assert "Ana Ruiz" in preview
     assert "Ottilie" not in preview
-    desk.upload(IMPORT, UNIVERSITY)
+    desk.upload(ENROLMENTS, UNIVERSITY)
     counts = [model.objects.count() for model in (Enrolment, Course, Instructor, Examinee)]
     assert counts == [2, 2, 2, 3]
     with tables_written() as written:
-        assert "changes nothing" in desk.upload(IMPORT, UNIVERSITY)
+        assert "changes nothing" in desk.upload(ENROLMENTS, UNIVERSITY)
     assert not written
 
 
 def test_a_dropped_course_must_be_chosen_again_and_a_partial_file_drops_nothing(desk):
     student, absent = desk.with_letter(number="00417"), desk.with_letter("Ana Ruiz")
     other = f"{HEADER}\n00417,CHE110,chem@uni.example"
-    desk.upload(IMPORT, other, complete="")
+    desk.upload(ENROLMENTS, other, complete="")
     assert student.enrolments.filter(is_dropped=False).count() == 2
-    assert "withdrawn Ines Marchetti : BIO101" in desk.upload(IMPORT, other)
-    desk.upload(IMPORT, UNIVERSITY)
+    assert "withdrawn Ines Marchetti : BIO101" in desk.upload(ENROLMENTS, other)
+    desk.upload(ENROLMENTS, UNIVERSITY)
     assert set(student.enrolments.values_list("is_dropped", "tell")) == {(False, None)}
     assert absent.enrolments.get().letters.get().state == "current"
 
 
 def test_a_fault_or_an_altered_preview_imports_nothing(desk):
     desk.student(number="00417")
-    page = desk.upload(IMPORT, UNIVERSITY.replace("chem@uni.example", "chem@uni"))
+    page = desk.upload(ENROLMENTS, UNIVERSITY.replace("chem@uni.example", "chem@uni"))
     assert 'list.csv, row 3, column C ("instructor email"): "chem@uni" is not' in page
-    assert "nothing was imported" in desk.browser.send(IMPORT, desk.term, sealed="altered")
+    assert "nothing was imported" in desk.browser.send(ENROLMENTS, desk.term, sealed="altered")
     assert not Enrolment.objects.exists()
 
 
@@ -196,8 +195,8 @@ def test_two_courses_that_would_share_a_code_are_refused(tmp_path, rows, why):
 def test_a_later_file_cannot_give_a_course_to_the_instructor_of_another(desk, first, later):
     desk.student(number="00417")
     desk.student("Ana Ruiz", number="S2")
-    desk.upload(IMPORT, f"{HEADER},title\n00417,101,{first},Cells")
-    page = desk.upload(IMPORT, f"{HEADER},title\nS2,101,{later}")
+    desk.upload(ENROLMENTS, f"{HEADER},title\n00417,101,{first},Cells")
+    page = desk.upload(ENROLMENTS, f"{HEADER},title\nS2,101,{later}")
     assert "has students who are not in this list" in page
     assert Enrolment.objects.count() == 1
 
@@ -208,7 +207,7 @@ def test_a_corrected_address_is_previewed_and_can_be_typed_for_its_owner(desk, f
     student = desk.student(number="00417")
     desk.enrol(student, "BIO101", shared)
     desk.browser.send("office_instructor_edit", Instructor.objects.get(), email=john)
-    assert f"BIO202: {john}" in desk.upload(IMPORT, f"{HEADER}\n00417,BIO202,{shared}")
+    assert f"BIO202: {john}" in desk.upload(ENROLMENTS, f"{HEADER}\n00417,BIO202,{shared}")
     if form == "office_enrol":
         desk.browser.send(form, student, desk.term, code="ART100", instructors=shared)
     else:

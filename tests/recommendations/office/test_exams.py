@@ -1,4 +1,3 @@
-import csv
 from datetime import date, time
 
 import pytest
@@ -9,19 +8,7 @@ from recommendations.office.exams.reading import read_timetable
 from recommendations.office.exams.seats import minutes_allowed
 from records.tables import TableError
 from tests.classes import HARD_NAMES
-from tests.visiting import url
-
-IMPORT = "office_exams_import"
-
-
-def timetable(desk, *rows):
-    lines = (f"{code},{desk.day(day)},{start},{length}" for code, day, start, length in rows)
-    return desk.upload(IMPORT, "\n".join(["Course,Date,Start,Duration", *lines]))
-
-
-def export(desk, *columns, name="office_exams_export"):
-    text = desk.browser.post(url(name, desk.term)).content.decode("utf-8-sig")
-    return [tuple(row[column] for column in columns) for row in csv.DictReader(text.splitlines())]
+from tests.recommendations.office.desk import EXAMS, export, timetable
 
 
 @pytest.mark.parametrize(
@@ -104,8 +91,8 @@ def test_doubts_are_named_and_other_courses_faults_stop_nothing(desk):
     assert not Exam.objects.exists()
     Term.objects.update(starts_on="2040-01-01", ends_on="2040-06-30")
     text = "module;date;start time;end time\nBIO101;03/04/2040;9:00;11:00\nLAW1;TBA;;"
-    assert "could be 3 April 2040 or 4 March 2040" in desk.upload(IMPORT, text)
-    assert 'Row 3: "TBA" is not a date' in desk.upload(IMPORT, text, order="month-first")
+    assert "could be 3 April 2040 or 4 March 2040" in desk.upload(EXAMS, text)
+    assert 'Row 3: "TBA" is not a date' in desk.upload(EXAMS, text, order="month-first")
     exam = Exam.objects.get()
     assert (exam.day.month, exam.minutes) == (3, 120)
 

@@ -11,19 +11,10 @@ from recommendations.office.letters import sending
 from records.consent.rounds.asking import ask_by_email
 from records.models import Job
 from tests.classes import HARD_NAMES, make_class
-from tests.recommendations.office.desk import acknowledge_all
+from tests.recommendations.office.desk import BIO, acknowledge_all, send, token_in
 from tests.visiting import Visitor, run_jobs, url
 
-BIO, CHEM = "bio@uni.example", "chem@uni.example"
-
-
-def send(desk):
-    sending.send_now(by=desk.adviser)
-    run_jobs()
-
-
-def token_in(message):
-    return re.search(r"/link/\w+/([^/]+)", message.get_content())[1]
+CHEM = "chem@uni.example"
 
 
 def test_nothing_goes_out_until_the_student_chooses_and_then_only_that_courses_part(desk, mailbox):
@@ -146,7 +137,7 @@ def test_a_refused_address_stops_nothing_and_its_correction_outlasts_the_file(de
     send(desk)
     assert [each["To"] for each in mailbox.messages] == [BIO]
     home = desk.browser.read("office")
-    assert "refused nobody@uni.example" in home
+    assert "Correct each address. nobody@uni.example" in home
     assert "has not reached them. Ana Ruiz" in home
     assert "refused this address" in desk.browser.read("office_student", student)
 

@@ -15,10 +15,16 @@ from recommendations.questionnaire.answering import delete_answers
 from records.errors import Refused
 from records.merging.services import merge_examinees
 from reports.services import share_with_office
-from tests.recommendations.office.desk import BORN
-from tests.recommendations.office.test_enrolments import HEADER, IMPORT
-from tests.recommendations.office.test_exams import export, timetable
-from tests.recommendations.office.test_letters import BIO, send, token_in
+from tests.recommendations.office.desk import (
+    BIO,
+    BORN,
+    ENROLMENTS,
+    HEADER,
+    export,
+    send,
+    timetable,
+    token_in,
+)
 from tests.recommendations.supports.students import answered
 from tests.visiting import Visitor, run_jobs, url
 
@@ -107,14 +113,14 @@ def test_a_merged_number_finds_its_student(clinic, desk):
     merge_examinees(kept.examinee, gone.examinee, by=clinic.staff)
     with pytest.raises(Refused, match="already"):
         desk.student(number="S2")
-    desk.upload(IMPORT, f"{HEADER}\nS2,BIO101,{BIO}")
+    desk.upload(ENROLMENTS, f"{HEADER}\nS2,BIO101,{BIO}")
     assert kept.enrolments.exists()
 
 
 def test_one_students_file_does_not_give_anothers_letter_to_a_new_instructor(desk):
     desk.with_letter()
     desk.student("Ana Ruiz")
-    assert "not in this list" in desk.upload(IMPORT, f"{HEADER}\nS2,BIO101,other@uni.example")
+    assert "not in this list" in desk.upload(ENROLMENTS, f"{HEADER}\nS2,BIO101,other@uni.example")
     assert Letter.objects.get().instructor.email == BIO
 
 

@@ -1,7 +1,7 @@
 """Importing outside scores and history."""
 
 import re
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 from django.core.files.base import ContentFile
@@ -19,6 +19,11 @@ Student ID;First name;Test;Test date;Standard score;Percentile;History
 00417;;CTOPP;03/04/2024;900;;
 00417;;towre-2;25/04/2024;83;;
 """.encode("cp1252")
+
+
+@pytest.fixture(autouse=True)
+def after_the_tests_were_taken(set_clock):
+    set_clock(datetime(2025, 1, 1, tzinfo=UTC))
 
 
 def upload(visitor, table):
