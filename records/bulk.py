@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache, partial
 from operator import attrgetter
@@ -46,7 +47,13 @@ class Write:
 
 
 def write(*writes: Write) -> None:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+    connection = connections[DEFAULT_DB_ALIAS]
+    # Ids are random, so they touch more pages of each index than SQLite's usual 2 MB can hold.
+    roomy = connection.vendor == "sqlite" and sum(len(each.cells) for each in writes) > 5000
+    with connection.cursor() as cursor, ExitStack() as after:
+        if roomy:
+            cursor.execute("PRAGMA cache_size=-64000")
+            after.callback(cursor.execute, "PRAGMA cache_size=-2000")
         for each in writes:
             if each.cells:
                 cursor.executemany(each.sql, each.cells)

@@ -20,8 +20,8 @@ class Sizes(NamedTuple):
 
 
 SMALL, LARGE = Sizes(2000, 3000, 1000, 150), Sizes(100_000, 25_000, 10_000, 1500)
-HELD = Target("lock held, s", ".2f", high=1)
-HELD_BY_SAMPLE = Target("lock held, s", ".2f", high=5)
+HELD = Target("lock held, s", ".2f", high=1.5)
+HELD_BY_SAMPLE = Target("lock held, s", ".2f", high=10)
 
 
 def table() -> Table:

@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from records.models import Examinee, Group, Guardian, Guardianship, Job, Membership, Roster
 from records.roster.services import confirm_roster, preview_roster, state_date_order
+from reports.work.signing import listed_drafts
+from screening.models import Sitting
 from tests.classes import import_roster, upload
 from tests.visiting import Visitor, run_jobs, text_of, url
 
@@ -211,3 +213,12 @@ def test_the_preview_questions_one_guardian_for_a_whole_class(clinic):
 def test_the_preview_says_when_a_row_takes_over_imported_results(clinic):
     Examinee.objects.create(organisation=clinic.organisation, external_id="00417", legal_basis="A")
     assert "imported results" in Visitor(clinic.staff).read("roster", upload(clinic, ZOE))
+
+
+def test_naming_someone_from_a_sample_lists_their_draft_for_signing(clinic):
+    clinic.import_sample("person,age,words.01\n00417,9,1\nb,9,0\n")
+    for sitting in Sitting.objects.all():
+        clinic.rate(sitting, 3)
+    assert not listed_drafts().exists()
+    import_roster(clinic, ZOE)
+    assert [draft.examinee.name for draft in listed_drafts()] == ["Zoë Lane"]
