@@ -68,8 +68,12 @@ def _timed(change: Callable[[], object]) -> list[float]:
         writes = connection.in_atomic_block and not sql.startswith("SELECT")
         return writing(execute, sql, *rest) if writes else execute(sql, *rest)
 
-    watching = {"set_autocommit": beginning_or_ending, "commit": lambda: writing(commit)}
-    with patch.multiple(connection, **watching), connection.execute_wrapper(executing):
+    with (
+        patch.multiple(
+            connection, set_autocommit=beginning_or_ending, commit=lambda: writing(commit)
+        ),
+        connection.execute_wrapper(executing),
+    ):
         start = perf_counter()
         change()
         Job.objects.filter(kind=score_batch.name, due_at__isnull=False).delete()

@@ -75,7 +75,10 @@ def import_sample(run: Run) -> None:
         rating.is_current = False
     writes = [
         bulk.updating(plan.superseded, ["is_current"]),
-        *map(bulk.inserting, (plan.examinees, plan.answers, plan.ratings, plan.diagnoses)),
+        bulk.inserting(plan.examinees),
+        bulk.inserting(plan.answers),
+        bulk.inserting(plan.ratings),
+        bulk.inserting(plan.diagnoses),
     ]
     with run.finishing():
         _check_plan_holds(plan)

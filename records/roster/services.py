@@ -146,7 +146,11 @@ def _writes(plan: Plan, *, by: Member) -> list[bulk.Write]:
     for examinee in (*new, *edited):
         examinee.index()
     return [
-        *map(bulk.inserting, (new, plan.new_groups, memberships, families.added, families.tied)),
+        bulk.inserting(new),
+        bulk.inserting(plan.new_groups),
+        bulk.inserting(memberships),
+        bulk.inserting(families.added),
+        bulk.inserting(families.tied),
         bulk.updating(edited, [*FIELDS, *Examinee.INDEXED]),
         bulk.updating(list(families.changed.values()), LABELS),
         audit.recording(by, "group.created", plan.new_groups),
