@@ -10,13 +10,18 @@ from django.utils import timezone
 
 from records.examinees.ages import months_after
 from records.examinees.services import OLDEST
+from records.groups.choosing import GroupField
 from records.lookups import having
 from records.models import Consent, Group, Member, Membership
-from records.pages.forms import DateInput, LongSelect
+from records.pages.forms import DateInput
 from reports.models import Report
 from reports.work import waiting
 from reports.work.models import Errand
 from screening.models import Invitation, RatingRequest
+
+
+class ByGroup(filters.Filter):  # type: ignore[misc]
+    field_class = GroupField
 
 
 class Filters(filters.FilterSet):  # type: ignore[misc]
@@ -25,21 +30,13 @@ class Filters(filters.FilterSet):  # type: ignore[misc]
     def __init__(self, data: Any, rows: QuerySet[Any], member: Member, examinee: str = "") -> None:
         super().__init__(data, rows)
         self.member, self.examinee = member, examinee
-        # As plain choices, since thousands of model instances are slow to make.
-        groups = dict(Group.objects.values_list("pk", "name")) if examinee else {}
-        if examinee and (groups or data.get("group")):
-            by_group = filters.ChoiceFilter(
-                label="Group",
-                choices=list(groups.items()),
-                empty_label="Any",
-                method=self.in_group,
-                widget=LongSelect,
-            )
+        if examinee and (Group.objects.exists() or data.get("group")):
+            by_group = ByGroup(label="Group", blank="Any", method=self.in_group)
             self.filters: dict[str, Any] = {"group": by_group, **self.filters}
         self.form.use_required_attribute = False
 
-    def in_group(self, rows: QuerySet[Any], name: str, group: str) -> QuerySet[Any]:
-        return having(rows, Membership.objects.filter(group_id=group), "examinee", self.examinee)
+    def in_group(self, rows: QuerySet[Any], name: str, group: Group) -> QuerySet[Any]:
+        return having(rows, Membership.objects.filter(group=group), "examinee", self.examinee)
 
     @property
     def found(self) -> QuerySet[Any]:
@@ -124,9 +121,9 @@ class ReportFilters(Filters):
     until = filters.DateFilter(label="To", method="not_after", widget=DateInput)
     dated_by = "signed_at"
 
-    def in_group(self, rows: QuerySet[Any], name: str, group: str) -> QuerySet[Any]:
+    def in_group(self, rows: QuerySet[Any], name: str, group: Group) -> QuerySet[Any]:
         """By their own ids, as SQLite would otherwise look up the sitting of every report."""
-        members = Membership.objects.filter(group_id=group).values("examinee")
+        members = Membership.objects.filter(group=group).values("examinee")
         return having(rows, Report.objects.filter(sitting__examinee__in=members), "pk")
 
     def not_before(self, rows: QuerySet[Any], name: str, day: date) -> QuerySet[Any]:

@@ -73,6 +73,20 @@ def test_examinees_are_filtered_by_group_age_consent_and_stage(clinic, set_clock
         assert listed(staff, consent="declined") == ["Gone"]
 
 
+def test_among_too_many_groups_for_a_menu_one_is_named(clinic, monkeypatch):
+    monkeypatch.setattr("records.groups.choosing.MOST_LISTED", 1)
+    group, staff = create_group("4B", by=clinic.staff), Visitor(clinic.staff)
+    assert '">4B</option>' in staff.get(url("examinees")).text
+    create_group("5C", by=clinic.staff)
+    add_to_group(group, [clinic.register(given_name="In")], by=clinic.staff)
+    clinic.register(given_name="Out")
+    linked = staff.get(url("examinees"), {"group": group.pk}).text
+    assert 'name="group" value="4B"' in linked
+    assert "5C" not in linked
+    assert listed(staff, group=" 4 b") == ["In"]
+    assert "There is no such group" in staff.send("examinees", group="4\0")
+
+
 def test_reports_are_filtered_by_group_date_and_state(clinic):
     old, new = clinic.signed_report(), clinic.signed_report()
     Report.objects.filter(pk=old.pk).update(signed_at=datetime(2020, 6, 30, 23, 30, tzinfo=UTC))
