@@ -1,6 +1,7 @@
 """CSV output that is safe to open in a spreadsheet."""
 
 import csv
+import math
 import re
 from collections.abc import Iterable
 from typing import Protocol
@@ -10,6 +11,7 @@ import numpy as np
 # Leading apostrophes count as part of a formula, so that `unguard` undoes the guard exactly.
 _FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_BOOLEAN, _FLOAT = (bool, np.bool_), (float, np.floating)
 
 
 class Stream(Protocol):
@@ -18,11 +20,14 @@ class Stream(Protocol):
 
 def as_cell(value: object) -> str:
     """A value's text, behind an apostrophe if a spreadsheet would run it as a formula."""
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, str):  # the commonest, and the quickest to tell
+        text = value
+    elif isinstance(value, _BOOLEAN):
         return "true" if value else "false"
-    if value is None or (isinstance(value, float | np.floating) and np.isnan(value)):
+    elif value is None or (isinstance(value, _FLOAT) and math.isnan(value)):
         return ""
-    text = str(value)
+    else:
+        text = str(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
