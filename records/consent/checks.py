@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -83,9 +84,13 @@ def locking(ids: Iterable[UUID]) -> QuerySet[Examinee, tuple[UUID]]:
 
 @dataclass(frozen=True)
 class ConsentStatus:
+    examinee: Examinee
     purpose: Purpose
     consent: Consent | None
-    allowed: bool
+
+    @cached_property
+    def allowed(self) -> bool:
+        return allows(self.examinee, self.purpose)
 
     @property
     def is_open(self) -> bool:
@@ -112,10 +117,7 @@ class ConsentStatus:
 def statuses(examinee: Examinee) -> list[ConsentStatus]:
     """Where the examinee stands on each purpose."""
     current = {consent.purpose: consent for consent in examinee.consents.filter(is_current=True)}
-    return [
-        ConsentStatus(purpose, current.get(purpose), allows(examinee, purpose))
-        for purpose in Purpose
-    ]
+    return [ConsentStatus(examinee, purpose, current.get(purpose)) for purpose in Purpose]
 
 
 def open_purposes(examinee: Examinee) -> set[str]:
