@@ -122,7 +122,10 @@ def _entries(lines: list[Line], group: Group | None) -> list[Entry]:
     for key, values in zip(Examinee.KEYS, zip(*keys, strict=True), strict=False):
         rows |= {row[0]: row for row in among(every, key, values)}
     if keys:
-        rows |= {row[0]: row for row in among(every, "groups__key", set(map(group_key, names)))}
+        with whole_organisation():
+            named = among(Group.objects.all(), "key", set(map(group_key, names)))
+            classmates = Membership.objects.filter(group__in=named).values("examinee")
+        rows |= {row[0]: row for row in every.filter(pk__in=classmates)}
     joined: defaultdict[UUID, frozenset[str]] = defaultdict(frozenset)
     memberships = Membership.objects.values_list("examinee", "group__key")
     for pk, its_key in among(memberships, "examinee", [*rows, *(row[0] for row in former)]):

@@ -23,6 +23,8 @@ def follow_consent(consent: Consent, **kwargs: Any) -> None:
     if not ended or consent.purpose not in (Purpose.SCREENING, Purpose.SHARING):
         return
     held = Report.objects.filter(sitting__examinee=consent.examinee_id)
+    if not held.exists():
+        return
     links = ReportLink.objects.filter(report__in=held)
     bundles = Bundle.objects.filter(pk__in=held.values("bundles"))
     if consent.purpose == Purpose.SHARING:

@@ -1,11 +1,13 @@
 """Who and what may be in a research export today."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from recommendations.engine.supports.items import Answer
+from records.bulk import among
 from records.consent.checks import consenting, not_declining
 from records.consent.models import Purpose
 from records.models import Organisation
@@ -41,11 +43,10 @@ def allowed_sheets(organisation: Organisation) -> dict[UUID, dict[str, Answer]]:
     return stored_sheets(organisation, Purpose.RESEARCH)
 
 
-def allowed_sources(organisation: Organisation) -> set[str]:
-    """The ids of the sittings, and of the students whose sheets may go."""
-    return set(
-        map(str, [*allowed_sittings().values_list("pk", flat=True), *allowed_sheets(organisation)])
-    )
+def are_allowed(sources: Iterable[str], organisation: Organisation) -> bool:
+    """`sources` are the ids of sittings, and of students whose sheets are in an export."""
+    ids = set(map(UUID, sources)) - allowed_sheets(organisation).keys()
+    return among(allowed_sittings(), "pk", ids).count() == len(ids)
 
 
 def sets() -> list[Set]:

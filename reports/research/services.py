@@ -55,7 +55,7 @@ def make_research_export(run: Run) -> None:
         people, sources = _write_zip(file, export.organisation, run)
         with run.finishing():
             lock_cases(people)
-            if not sources <= choosing.allowed_sources(export.organisation):
+            if not choosing.are_allowed(sources, export.organisation):
                 raise StartAgain  # without whoever withdrew, or was erased, while this ran
             made = ResearchFile.objects.create(
                 organisation=export.organisation,
@@ -108,7 +108,7 @@ def fetch_export(export: ResearchExport, *, by: Member) -> ResearchFile:
     """Consent can run out with nobody there to announce it, so each download asks."""
     require(by, "research.export", export)
     made = ResearchFile.objects.filter(export=export, expires_at__gt=timezone.now()).first()
-    if made and set(made.sources) <= choosing.allowed_sources(by.organisation):
+    if made and choosing.are_allowed(made.sources, by.organisation):
         with transaction.atomic():
             people = made.examinees.only("organisation")
             audit.record_thousands(by, "research.downloaded", [export, *people])

@@ -53,7 +53,7 @@ def export_arrangements(
 
 def audit_seats(by: Member, action: str, seats: list[Seat]) -> None:
     students = Student.objects.filter(pk__in={seat.student.pk for seat in seats})
-    audit.record(by, action, *students.select_related("examinee"))
+    audit.record_rows(by, action, students, examinee="examinee")
 
 
 def _row(seat: Seat, language: str) -> list[object]:

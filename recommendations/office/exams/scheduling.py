@@ -11,6 +11,7 @@ from recommendations.office.exams.reading import Slot
 from recommendations.office.models import Office
 from recommendations.office.terms.codes import course_code, section_code, sections_meet
 from recommendations.office.terms.models import Term
+from records import bulk
 from records.audit import log as audit
 from records.errors import Refused
 from records.members.roles import require
@@ -85,7 +86,7 @@ def schedule(term: Term, slots: Sequence[Slot], *, complete: bool, by: Member) -
     changes = changes_from(term, slots, complete=complete)
     Exam.objects.bulk_create(changes.added)
     fields = ["day", "start", "minutes", "is_cancelled"]
-    Exam.objects.bulk_update(changes.moved + changes.cancelled, fields, batch_size=200)
+    bulk.write(bulk.updating(changes.moved + changes.cancelled, fields))
     if changes:
         audit.record(by, "timetable.imported", term)
     return changes

@@ -133,7 +133,7 @@ def read(letters: QuerySet[Letter], *, by: Member | None) -> list[Letter]:
     related = ("instructor", "enrolment__student__examinee", "enrolment__course__term")
     order = ("instructor__email", "enrolment__course__code", "enrolment__student__search_text")
     found = list(letters.select_related(*related).order_by(*order))
-    audit.record(by, "letter.read", *found)
+    audit.record_thousands(by, "letter.read", found)
     return found
 
 

@@ -74,10 +74,11 @@ def _copy_of(advice: Mapping[str, Any]) -> dict[str, Any]:
 def _student_for(examinee: Examinee, by: Member) -> Student:
     """Someone whom the office already has, by number and date of birth, becomes one record."""
     number = examinee.external_id
-    same = {"student__number__iexact": number, "date_of_birth": examinee.date_of_birth}
+    numbered = Student.objects.filter(number__iexact=number)
+    same = {"pk__in": numbered.values("examinee"), "date_of_birth": examinee.date_of_birth}
     if number and (own := Examinee.objects.filter(office_only=True, **same).first()):
         absorb(examinee, own, by=by)
-    taken = Student.objects.filter(number__iexact=number).exists()
+    taken = numbered.exists()
     details = {"name": examinee.name, "number": "" if taken else number, "email": examinee.email}
     return Student.objects.get_or_create(
         organisation_id=examinee.organisation_id, examinee=examinee, defaults=details

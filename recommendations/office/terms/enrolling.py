@@ -52,6 +52,8 @@ def changes_from(term: Term, listings: Sequence[Listing], *, complete: bool) -> 
     taken = [listing for listing in listings if not listing.is_dropped]
     courses = _courses(term, taken, changes)
     enrolments = Enrolment.objects.filter(course__term=term).select_related("course")
+    if not complete:
+        enrolments = bulk.among(enrolments, "course__code", {each.code for each in listings})
     held = {
         (str(each.student_id), each.course.code, each.course.section): each for each in enrolments
     }
@@ -134,7 +136,8 @@ def _courses(
     term: Term, listings: Sequence[Listing], changes: Changes
 ) -> dict[tuple[str, str], Course]:
     """An empty title or instructor leaves what an adviser has typed."""
-    courses = {(c.code, c.section): c for c in term.courses.prefetch_related("instructors")}
+    listed = bulk.among(term.courses.all(), "code", {each.code for each in listings})
+    courses = {(c.code, c.section): c for c in listed.prefetch_related("instructors")}
     titles = {(each.code, each.section): each.title for each in listings if each.title}
     teams = {(each.code, each.section): each.instructors for each in listings if each.instructors}
     known = instructors_by_address()
