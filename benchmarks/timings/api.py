@@ -16,7 +16,8 @@ def table() -> Table:
     result = Table(
         "The API",
         "Simulated clinics on SQLite, by their number of examinees. Each figure is the server's "
-        "time in ms, the median of five requests. A list has 50 rows.",
+        "time in ms, the median of five requests. A list has 50 rows. A change other than "
+        "registering is undone, so its time leaves out the commit.",
         ["request", *sizes, "target"],
     )
     small, large = (json.loads(run_python("-m", __name__, str(n)).output) for n in (SMALL, LARGE))

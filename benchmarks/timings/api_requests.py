@@ -9,12 +9,13 @@ from typing import Any
 from django.test import Client
 from django.urls import reverse
 
-from benchmarks.timings.large_clinic import grown_to
+from benchmarks.timings.large_clinic import grown_to, undone
 from benchmarks.timings.measuring import CannotMeasure, seconds_taken
 from demo import accounts
 from records.api.tokens import make_token
 from records.models import Group
 from records.organisations.workplace import working_in
+from reports.editions.document import document_of
 from screening.models import Sitting
 
 LAST_PAGES = "after=ff000000-0000-0000-0000-000000000000"
@@ -26,6 +27,7 @@ def measure(examinees: int) -> dict[str, list[float | None]]:
     member = accounts.member("all")
     with working_in(organisation):
         token, reads = make_token(name="Timing", days=1, by=member), _reads()
+        changes = _changes()
     browser = Client(headers={"host": "localhost"})
     browser.force_login(member)
     program = Client(headers={"host": "localhost", "authorization": f"Bearer {token}"})
@@ -39,7 +41,12 @@ def measure(examinees: int) -> dict[str, list[float | None]]:
         }
         for n in count()
     )
-    return {
+
+    def change(address: str, body: dict[str, Any]) -> Any:
+        with undone():
+            return send(f"/api/v1/{address}", body)
+
+    timed = {
         name: [
             _ms(partial(browser.get, page)) if page else None,
             _ms(partial(program.get, f"/api/v1/{address}")),
@@ -55,6 +62,9 @@ def measure(examinees: int) -> dict[str, list[float | None]]:
             _ms(lambda: send("/api/v1/examinees/", next(people)), status=201),
         ],
     }
+    for name, (address, body, status) in changes.items():
+        timed[name] = [None, _ms(partial(change, address, body), status)]
+    return timed
 
 
 def _reads() -> dict[str, tuple[str, str]]:
@@ -77,6 +87,21 @@ def _reads() -> dict[str, tuple[str, str]]:
         "a case": (case, f"examinees/{sitting.examinee_id}/"),
         "a score with its subscales": (case, f"sittings/{sitting.pk}/result/"),
         "a draft report": (reverse("report", args=[report.pk]), f"reports/{report.pk}/"),
+    }
+
+
+def _changes() -> dict[str, tuple[str, dict[str, Any], int]]:
+    sitting = Sitting.objects.get(examinee__external_id="stealth")
+    case, draft = f"examinees/{sitting.examinee_id}/", sitting.reports.get()
+    waiting = Sitting.objects.get(examinee__external_id="to-rate-child")
+    withdrawal = {"purposes": ["screening"], "asked_by": "A parent"}
+    return {
+        "adding a guardian": (f"{case}guardians/", {"name": "An aunt"}, 201),
+        "withdrawing consent": (f"{case}consents/withdraw/", withdrawal, 200),
+        "taking the next case": ("rating-queue/next/", {}, 200),
+        "rating": (f"sittings/{waiting.pk}/ratings/", {"overall": 5}, 201),
+        "signing": (f"reports/{draft.pk}/sign/", {"seen": document_of(draft).digest}, 200),
+        "voiding": (f"sittings/{sitting.pk}/void/", {"reason": "Another child took it"}, 204),
     }
 
 

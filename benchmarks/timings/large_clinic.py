@@ -4,6 +4,7 @@ import copy
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
 from typing import Any
@@ -59,6 +60,14 @@ def grown_to(examinees: int) -> Organisation:
                 teacher, Group.objects.filter(name__in=["Class 0", "Class 1"]), by=guide
             )
     return organisation
+
+
+@contextmanager
+def undone() -> Iterator[None]:
+    """So that a change can be timed again. Its time then leaves out the commit."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
 def grow(more: int) -> None:

@@ -1,24 +1,30 @@
-"""Viewing every list, search and case page of a grown demonstration."""
+"""Every list, search and case page of a grown demonstration, and its everyday changes."""
 
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
-from benchmarks.timings.large_clinic import TEACHER
+from benchmarks.timings.large_clinic import TEACHER, undone
 from benchmarks.timings.measuring import CannotMeasure, seconds_taken
 from demo import accounts, cases, sittings
+from demo.delivery import share_a_report
 from psychometrics.calibrations.approval import retire
 from psychometrics.models import Calibration
 from psychometrics.scores.scoring import score_batch
+from recommendations.models import Instructor, Student
 from records.consent.models import Purpose
+from records.consent.rounds.asking import prepare_forms
 from records.consent.services import withdraw_consent
 from records.jobs import queueing as jobs
 from records.jobs.running import run_all_due, run_job
+from records.links.services import mint
 from records.models import Examinee, Group, Member, Organisation
 from records.organisations.workplace import acting_as, working_in
 from reports.editions.document import document_of
@@ -42,6 +48,7 @@ class Visit(NamedTuple):
     name: str
     address: str
     posted: dict[str, Any] | None = None
+    status: int = 200  # a change answers 302, and is undone
 
 
 def measure_pages(views: int) -> dict[str, dict[str, float]]:
@@ -55,6 +62,8 @@ def measure_pages(views: int) -> dict[str, dict[str, float]]:
         client.force_login(member)
         with acting_as(member):
             visits = list(visits_of(member))
+            if not prefix:
+                visits += [*_changes(), *_by_link(client, member)]
         for visit in visits:
             _view(client, visit)  # the first view loads templates
             taken, used, queries = zip(*(_view(client, visit) for _ in range(views)), strict=True)
@@ -74,11 +83,11 @@ def _view(client: Client, visit: Visit) -> tuple[float, float, int]:
         return execute(*arguments)
 
     start, used = time.perf_counter(), time.process_time()
-    with connection.execute_wrapper(count):
+    with undone() if visit.status == 302 else nullcontext(), connection.execute_wrapper(count):
         response = (
             client.post(visit.address, visit.posted) if visit.posted else client.get(visit.address)
         )
-    if response.status_code != 200:
+    if response.status_code != visit.status:
         raise CannotMeasure(f"{visit.address} answered {response.status_code}.")
     return time.perf_counter() - start, time.process_time() - used, len(queries)
 
@@ -133,6 +142,41 @@ def _of_the_demonstration(group: Group) -> Iterator[Visit]:
     yield Visit("reports to sign of a group", reverse("drafts", query={"group": group.pk}))
 
 
+def _changes() -> Iterator[Visit]:
+    draft = Report.objects.get(sitting__examinee__external_id="stealth")
+    one, other = (Examinee.objects.get(external_id=key).pk for key in ("low-risk", "high-risk"))
+    waiting = Sitting.objects.get(examinee__external_id="to-rate-child")
+    signature = {"seen": document_of(draft).digest, "sign": "on", "confirmed": "on"}
+    changes: dict[str, tuple[str, list[Any], dict[str, Any]]] = {
+        "adding a guardian": ("guardian_add", [one], {"name": "An aunt", "email": TEACHER}),
+        "withdrawing": ("consent_withdraw", [one], {"purposes": "screening", "asked_by": "She"}),
+        "taking the next case": ("rate_next", [], {"next": "on"}),
+        "saving a rating": ("rate", [waiting.pk], {"overall": 5}),
+        "signing": ("report", [draft.pk], signature),
+        "voiding": ("sitting_void", [draft.sitting_id], {"reason": "Another child took it"}),
+        "merging": ("merge", [one, other], {"keep": one, "sure": "on"}),
+    }
+    for name, (page, records, posted) in changes.items():
+        yield Visit(name, reverse(page, args=records), posted, 302)
+
+
+def _by_link(client: Client, member: Member) -> Iterator[Visit]:
+    group = Group.objects.get(name="Class 1")
+    round_, _ = prepare_forms(group, [], part=slice(1), with_codes=False, by=member)
+    readers = {
+        "consent_link": round_.requests.earliest("created_at"),
+        "own_page": Student.objects.exclude(plans=None).earliest("created_at"),
+        "instructor_page": Instructor.objects.exclude(letters=None).earliest("email"),
+    }
+    for page, reader in readers.items():
+        yield Visit(page.replace("_", " "), mint(page, reader, lifetime=timedelta(days=1)))
+    report = Report.objects.get(sitting__examinee__external_id="high-risk")
+    shared = share_a_report(report, by=member)
+    if client.post(shared.address, {"code": shared.code}).status_code != 302:
+        raise CannotMeasure("A report's link refused its code.")
+    yield Visit("report link", shared.address)
+
+
 def measure_jobs(organisation: Organisation) -> dict[str, float]:
     with working_in(organisation):
         report = Report.objects.get(sitting__examinee__external_id="stealth")
@@ -161,7 +205,6 @@ def _undone_changes(sitting: Sitting) -> dict[str, float]:
     }
     timed = {}
     for name, change in changes.items():
-        with transaction.atomic():
+        with undone():
             timed[name] = 1000 * seconds_taken(change)
-            transaction.set_rollback(True)
     return timed

@@ -27,7 +27,8 @@ def table() -> Table:
         "Pages and jobs",
         f"Simulated clinics on {large['database']}, in classes of 30. A page's time is the "
         f"server's, in ms: the 95th percentile of {VIEWS} views, for a member with every role or "
-        "one who is limited to two classes. A job or a change is one warm run.",
+        "one who is limited to two classes. A change is undone, so its time leaves out the "
+        "commit. A job, or a change that shows no queries, is one warm run.",
         [
             "page or job",
             f"{SMALL:,} examinees",
