@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.functional import SimpleLazyObject
 
 from records import files
 from records.audit import log as audit
@@ -60,15 +61,18 @@ def report_page(request: MemberRequest, pk: UUID) -> HttpResponse:
                 request, "The report is signed." if signing else "Your comment is saved."
             )
 
-    context = _pdfs(member, document, job) | {
-        "pages": _pages_for(member, document),
-        "digest": document.digest,
-        "contents": document.contents if report.is_draft else None,
-        "latest": report.sitting.reports.exclude(state=Report.State.DRAFT)
-        .order_by("version")
-        .last(),
-        "may_share": allows(report.examinee, Purpose.SHARING),
-    }
+    def shown() -> dict[str, Any]:
+        return _pdfs(member, document, job) | {
+            "pages": _pages_for(member, document),
+            "digest": document.digest,
+            "contents": document.contents if report.is_draft else None,
+            "latest": report.sitting.reports.exclude(state=Report.State.DRAFT)
+            .order_by("version")
+            .last(),
+            "may_share": allows(report.examinee, Purpose.SHARING),
+        }
+
+    context: Any = SimpleLazyObject(shown)  # a signature that succeeds shows no page
     return FormPage("Report", "Sign", template="reports/report.html").respond(
         request, form, submit, then=report, context=context
     )
