@@ -104,6 +104,7 @@ def test_the_office_reads_the_professional_version_alone(clinic):
     assert adviser.get(url("report_family_pdf", report)).status_code == 403
 
 
+@pytest.mark.thorough
 def test_the_three_steps_are_on_the_first_page_however_much_else_it_says(clinic):
     set_letterhead(address="a\nb\nc\nd", contact="", by=clinic.administrator)
     clinic.put_to_use(clinical=False)
