@@ -33,7 +33,7 @@ def approve(calibration: Calibration, *, clinical: bool, note: str = "", by: Mem
     if previous and previous != calibration:
         _change(previous, Action.RETIRED, f"Replaced by calibration {calibration.number}.", by)
     _change(calibration, Action.CLINICAL if clinical else Action.TRIAL, note, by)
-    if clinical or by.organisation.is_demonstration:
+    if calibration.relied_on:
         queue.thin_out(calibration.test, share=by.organisation.monitoring_share)
     scoring.score_all(calibration)
     calibration_changed.send(Calibration, test=calibration.test)
