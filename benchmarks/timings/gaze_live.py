@@ -106,7 +106,7 @@ class _Bench:
         self.worker = site.start_worker()
         self.email = site.add_member("Sam Okafor", "staff")
         page.goto("/sign-in/")
-        page.get_by_label("Email").fill(self.email)
+        page.get_by_label("E-mail address").fill(self.email)
         page.get_by_label("Password").fill(self.harness.PASSWORD)
         page.get_by_role("button", name="Sign in").click()
         import_module("tests.browser.second_factor").pass_second_factor(page, self.email)

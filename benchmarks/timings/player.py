@@ -62,7 +62,7 @@ class _Bench:
         self.invite = import_module("tests.browser.player.invited").Invited
         self.staff = browser.new_page(base_url=site.url)
         self.staff.goto("/sign-in/")
-        self.staff.get_by_label("Email").fill("staff@demo.example")
+        self.staff.get_by_label("E-mail address").fill("staff@demo.example")
         self.staff.get_by_label("Password").fill(password)
         self.staff.get_by_role("button", name="Sign in").click()
 

@@ -14,7 +14,10 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "records.members.sign_in.Adapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_FORMS = {"change_password": "records.members.forms.PasswordChangeForm"}
+ACCOUNT_FORMS = {
+    "login": "records.members.forms.SignInForm",
+    "change_password": "records.members.forms.PasswordChangeForm",
+}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_LOGIN_TIMEOUT = 30 * 60  # from password to code: long enough to install an app
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"

@@ -1,6 +1,6 @@
 from typing import Any
 
-from allauth.account.forms import ChangePasswordForm
+from allauth.account.forms import ChangePasswordForm, LoginForm
 from django import forms
 from django.contrib.auth import password_validation
 
@@ -20,8 +20,8 @@ class MemberDetails(forms.Form):
         choices=Role.choices,
         widget=forms.CheckboxSelectMultiple,
         help_text="Clinic staff register people and take consent. Diagnosticians rate and sign. "
-        "Calibration leads import samples and calibrate, and see no names. Advisers read shared "
-        "reports. Administrators manage members and policies, and see no results.",
+        "Calibration leads import samples and calibrate, and see no names. Advisers run the "
+        "disability office. Administrators manage members and policies, and see no results.",
     )
 
 
@@ -65,15 +65,23 @@ class ForgottenForm(forms.Form):
     )
 
 
-class PasswordChangeForm(ChangePasswordForm):  # type: ignore[misc]
-    """allauth's, in the words of the page on which the password was chosen."""
+def _relabel(form: forms.Form, *labels: str) -> None:
+    """Make one of allauth's forms read like the others here."""
+    for field, label in zip(form.fields.values(), labels, strict=True):
+        field.label = label
+        del field.widget.attrs["placeholder"]
 
+
+class SignInForm(LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        labels = ("Current password", "New password", "New password again")
-        for field, label in zip(self.fields.values(), labels, strict=True):
-            field.label = label
-            del field.widget.attrs["placeholder"]
+        _relabel(self, "E-mail address", "Password")
+
+
+class PasswordChangeForm(ChangePasswordForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _relabel(self, "Current password", "New password", "New password again")
         self.fields["password1"].help_text = PASSWORD_HINT
 
 

@@ -16,6 +16,12 @@ from records.models import Member
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     """Nobody signs up: an administrator invites."""
 
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_password_mismatch": "The e-mail address or the password is wrong.",
+        "enter_current_password": "This is not your current password.",
+        "too_many_login_attempts": "Too many tries have failed. Wait five minutes, then try again.",
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 

@@ -22,7 +22,7 @@ AGE_CODES = """
 
 def give_password(visitor, email):
     visitor.sees("Forgotten your password?")
-    visitor.main.get_by_label("Email").fill(email)
+    visitor.main.get_by_label("E-mail address").fill(email)
     visitor.main.get_by_label("Password").fill(PASSWORD)
     visitor.press("Sign in")
 
@@ -86,7 +86,7 @@ def test_an_idle_member_is_warned_and_loses_nothing_typed(served, visit):
     with sam.context.expect_page() as opened:
         dialog.get_by_role("link", name="Sign in again").click()
     tab = opened.value
-    tab.get_by_label("Email").fill(email)
+    tab.get_by_label("E-mail address").fill(email)
     tab.get_by_label("Password").fill(PASSWORD)
     tab.get_by_role("button", name="Sign in").click()
     pass_second_factor(tab, email)

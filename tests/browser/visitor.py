@@ -34,7 +34,7 @@ class Visitor:
 
     def sign_in(self, email, password=PASSWORD):
         self.page.goto("/sign-in/")
-        self.page.get_by_label("Email").fill(email)
+        self.page.get_by_label("E-mail address").fill(email)
         self.page.get_by_label("Password").fill(password)
         self.press("Sign in")
         pass_second_factor(self.page, email)

@@ -16,7 +16,7 @@ from tests.records.members.signing_in import (
     logged_about,
     sign_in,
 )
-from tests.visiting import Visitor, run_jobs, url
+from tests.visiting import Visitor, run_jobs, text_of, url
 
 pytestmark = pytest.mark.django_db
 
@@ -45,6 +45,8 @@ def test_many_wrong_passwords_shut_out_even_the_right_one(member):
     for _ in range(6):
         sign_in(member, "a guess")
     assert not is_signed_in(sign_in(member))
+    page = Visitor().post(url("account_login"), {"login": member.email, "password": PASSWORD})
+    assert "Wait five minutes, then try again. E-mail address Password" in text_of(page)
 
 
 def test_an_idle_member_is_signed_out(member, set_clock):
