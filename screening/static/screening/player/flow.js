@@ -90,10 +90,9 @@ export class Flow {
   }
 
   async #givePart(section, part, place) {
-    const nameOf = (item) => `${section.name}.${item.id}`;
-    const isOpen = (item) => !this.record.spent.has(nameOf(item));
-    const spent = () =>
-      part.items.reduce((sum, item) => sum + (this.record.spent.get(nameOf(item)) ?? 0), 0);
+    const isOpen = (item) => !this.record.spent.has(nameOf(section, item));
+    const spentOn = (item) => this.record.spent.get(nameOf(section, item)) ?? 0;
+    const spent = () => part.items.reduce((sum, item) => sum + spentOn(item), 0);
     const left = () => (part.part_seconds ?? Infinity) * 1000 - spent();
     if (!part.items.some(isOpen)) return;
     if (left() > 0) await this.#introduce(section, part, place, part.items.every(isOpen));
@@ -103,12 +102,12 @@ export class Flow {
       if (!isOpen(item)) continue;
       if (ranOut || left() <= 0) {
         ranOut = true;
-        this.record.add({ item: nameOf(item), outcome: "not_reached", spent_ms: 0 });
+        this.record.add({ item: nameOf(section, item), outcome: "not_reached", spent_ms: 0 });
         continue;
       }
       const following = part.items[index + 1];
       if (following) this.stage.media.prepare(clipsOf(following));
-      const answer = await this.#giveItem(item, part, nameOf(item), section.title, left());
+      const answer = await this.#giveItem(item, part, nameOf(section, item), section.title, left());
       ranOut = answer.outcome === "not_reached";
       this.record.add(answer);
     }
@@ -154,7 +153,7 @@ export class Flow {
       ...part.instructions,
     });
     for (const item of practice) {
-      const name = `${section.name}.${item.id}`;
+      const name = nameOf(section, item);
       const limitMs = Math.max(part.item_seconds * 1000, SOUND_CHECK_MS);
       for (let tries = 0; tries < PRACTICE_TRIES; tries++) {
         const { response } = await this.#show(item, {
@@ -210,13 +209,17 @@ export class Flow {
   }
 
   #isOpen(section) {
-    const answered = (item) => this.record.spent.has(`${section.name}.${item.id}`);
+    const answered = (item) => this.record.spent.has(nameOf(section, item));
     return !section.parts.every((part) => part.items.every(answered));
   }
 
   #say(screen, message) {
     return this.stage.message(screen, message, this.signal);
   }
+}
+
+function nameOf(section, item) {
+  return `${section.name}.${item.id}`;
 }
 
 function isRight(response, right) {

@@ -36,7 +36,7 @@ export class Stage {
   /** Good news, under a tick for those who cannot read it. */
   cheer(screen, title, ...children) {
     const view = this.notice(screen, title, ...children);
-    view.prepend(element("div", { class: "tick" }, icon("yes")));
+    view.prepend(element("div", { class: "well-done" }, icon("yes")));
     return view;
   }
 
