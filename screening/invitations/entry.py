@@ -8,6 +8,7 @@ from django.contrib import auth
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.http import require_http_methods
 
@@ -119,6 +120,7 @@ def withdraw(request: HttpRequest, invitation: Invitation) -> HttpResponse:
             word("withdraw_title"),
             WORDS["withdraw"],
             lead=word("withdraw_lead"),
+            back=reverse("welcome", args=[invitation.pk]),
             template=FORM_PAGE,
         ).respond(request, form, submit, context=context)
 
