@@ -10,7 +10,20 @@ from records.pages.forms import DateInput, LongSelect
 IDENTITY_FIELDS = ["given_name", "family_name", "date_of_birth", "external_id", "email"]
 
 
-class ExamineeForm(forms.ModelForm[Examinee]):
+class BackgroundForm(forms.ModelForm[Any]):
+    """For an examinee's background, or a sitting's copy of it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in BACKGROUND_FIELDS:
+            if isinstance(field := self.fields[name], forms.ChoiceField):
+                field.choices = [
+                    (value, label if value else "Not known")
+                    for value, label in field.widget.choices
+                ]
+
+
+class ExamineeForm(BackgroundForm):
     class Meta:
         model = Examinee
         fields = [*IDENTITY_FIELDS, *BACKGROUND_FIELDS, "concern", "history"]
@@ -21,12 +34,6 @@ class ExamineeForm(forms.ModelForm[Examinee]):
         imported = bool(self.instance.legal_basis)
         for name in ["external_id"] if imported else ["given_name", "date_of_birth"]:
             self.fields[name].required = True
-        for name in BACKGROUND_FIELDS:
-            if isinstance(field := self.fields[name], forms.ChoiceField):
-                field.choices = [
-                    (value, label if value else "Not known")
-                    for value, label in field.widget.choices
-                ]
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         who = [*IDENTITY_FIELDS, "group"]

@@ -15,11 +15,13 @@ from records.pages.forms import FormPage
 @page("cases.register", form=True)
 def register(request: MemberRequest) -> HttpResponse:
     form = forms.RegistrationForm(request.POST or None)
-    return FormPage("Register an examinee", "Register", done="Registered.").respond(
+    return FormPage(
+        "Register an examinee", "Register", done="Registered.", back="examinees"
+    ).respond(
         request,
         form,
-        lambda values: services.save_examinee(
-            form.instance, group=values.get("group"), by=request.user
+        lambda values: redirect(
+            services.save_examinee(form.instance, group=values.get("group"), by=request.user)
         ),
     )
 

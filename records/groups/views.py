@@ -28,10 +28,10 @@ def group_list(request: MemberRequest) -> HttpResponse:
 
 @page("cases.register", form=True)
 def create(request: MemberRequest) -> HttpResponse:
-    return FormPage("Make a group", "Make the group").respond(
+    return FormPage("Make a group", "Make the group", back="groups").respond(
         request,
         NameForm(request.POST or None),
-        lambda values: services.create_group(**values, by=request.user),
+        lambda values: redirect(services.create_group(**values, by=request.user)),
     )
 
 

@@ -68,14 +68,18 @@ def merge(request: MemberRequest, pk: UUID, other: UUID) -> HttpResponse:
         return redirect("duplicates")
     audit.record(request.user, "examinee.read", *pair)
 
-    def submit(values: dict[str, Any]) -> Examinee:
+    def submit(values: dict[str, Any]) -> HttpResponse:
         kept, gone = pair if values["keep"] == str(pk) else reversed(pair)
-        return services.merge_examinees(kept, gone, by=request.user)
+        return redirect(services.merge_examinees(kept, gone, by=request.user))
 
     ours, theirs = map(_facts, pair)
     rows = [(label, ours[label], theirs[label]) for label in ours if ours[label] or theirs[label]]
     return FormPage(
-        "Are these one person?", "Merge", done="The records are one.", template="records/merge.html"
+        "Are these one person?",
+        "Merge",
+        done="The records are one.",
+        back="duplicates",
+        template="records/merge.html",
     ).respond(
         request, MergeForm(pair, request.POST or None), submit, context={"pair": pair, "rows": rows}
     )

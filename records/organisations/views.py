@@ -18,6 +18,7 @@ PolicyForm = modelform_factory(
         "retest_months",
         "paper",
     ],
+    labels={"name": "Name of the organisation"},
 )
 
 

@@ -20,7 +20,7 @@ class PersonForm(forms.Form):
         label="Date of birth",
         required=False,
         widget=DateInput(),
-        help_text="Needed, unless the record has none, as in an imported sample.",
+        help_text="Leave it empty only if the record has none, as in an imported sample.",
     )
     if_none: list[tuple[str, str]] = []
 
@@ -92,11 +92,15 @@ class AddressForm(forms.Form):
 
 
 class EraseForm(forms.Form):
+    check_below = "Nothing was erased. Please check what is marked below."
+
     case = forms.CharField(label="Type the case reference to confirm", max_length=20)
     sure = forms.BooleanField(label="I know that this cannot be undone.")
 
 
 class ConfirmDueForm(forms.Form):
+    check_below = EraseForm.check_below
+
     number = forms.IntegerField(label="Type the number of people to confirm")
     sure = EraseForm.base_fields["sure"]
 
@@ -108,4 +112,4 @@ class PeriodsForm(forms.ModelForm[RetentionPolicy]):
 
 
 class CodeForm(forms.Form):
-    code = forms.CharField(max_length=30, help_text="You were given it apart from the e-mail.")
+    code = forms.CharField(max_length=30, help_text="It was given to you by phone or in person.")

@@ -74,7 +74,8 @@ def confirm(request: MemberRequest) -> HttpResponse:
         f"Erase {len(ids):,} {'person' if len(ids) == 1 else 'people'}",
         "Erase for good",
         lead="Everything about them goes, in the clinic and in the disability office: details, "
-        "consents, answers, reports, plans and files. Each is checked again just before.",
+        "consents, answers, reports, plans and files. Anyone who is put on hold or has new "
+        "activity before their turn is kept.",
         done="The erasure has begun.",
         back="retention",
     ).respond(request, forms.ConfirmDueForm(request.POST or None), submit)

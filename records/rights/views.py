@@ -40,17 +40,18 @@ def add(request: MemberRequest) -> HttpResponse:
     member = request.user
 
     @transaction.atomic
-    def submit(values: dict[str, Any]) -> Any:
+    def submit(values: dict[str, Any]) -> HttpResponse:
         details = {name: values[name] for name in ("kind", "asked_by", "received_on")}
         people = values["people"] or [None]
         opened = [requests.open_request(each, **details, by=member) for each in people]
-        return opened[0] if len(opened) == 1 else "data_requests"
+        return redirect(opened[0] if len(opened) == 1 else "data_requests")
 
     initial = {"received_on": member.organisation.today()}
     return FormPage(
         "Register a request",
         "Register the request",
         lead="It is due one month after it was received.",
+        back="data_requests",
         template="records/rights/look_up.html",
     ).respond(
         request,

@@ -38,7 +38,7 @@ class GroupInvitationForm(TestChoice):
         label="Why a new sitting is needed so soon",
         max_length=300,
         required=False,
-        help_text=f"With a reason, these are invited too. {REMEMBERED}",
+        help_text=f"With one, those who took it lately are invited too. {REMEMBERED}",
     )
 
     def __init__(self, group: Group, data: Any) -> None:

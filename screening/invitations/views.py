@@ -58,8 +58,12 @@ def end(request: MemberRequest, pk: UUID) -> HttpResponse:
         "on a device without a connection can no longer be added.",
         done="The sitting is ended.",
         back=invitation,
+        template="screening/invitation_end.html",
     ).respond(
-        request, forms.Form(request.POST or None), lambda _: end_early(invitation, by=request.user)
+        request,
+        forms.Form(request.POST or None),
+        lambda _: end_early(invitation, by=request.user),
+        context={"progress": progress_of(invitation)},
     )
 
 

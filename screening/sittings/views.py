@@ -8,13 +8,14 @@ from records.audit import log as audit
 from records.consent.checks import allows
 from records.consent.models import Purpose
 from records.errors import Refused
+from records.examinees.forms import BackgroundForm
 from records.examinees.models import BACKGROUND_FIELDS
 from records.pages.access import MemberRequest, page
 from records.pages.forms import FormPage
 from screening.models import Sitting, TestVersion
 from screening.sittings import measures, services, summary
 
-BackgroundForm = forms.modelform_factory(Sitting, fields=BACKGROUND_FIELDS)
+SittingBackgroundForm = forms.modelform_factory(Sitting, BackgroundForm, fields=BACKGROUND_FIELDS)
 
 
 class ReleaseForm(forms.Form):
@@ -69,7 +70,7 @@ def background(request: MemberRequest, pk: UUID) -> HttpResponse:
         back=sitting,
     ).respond(
         request,
-        BackgroundForm(request.POST or None, initial=vars(sitting)),
+        SittingBackgroundForm(request.POST or None, initial=vars(sitting)),
         lambda values: services.correct_background(sitting, values, by=request.user),
     )
 

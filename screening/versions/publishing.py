@@ -74,10 +74,10 @@ def upload_version(archive: Path, *, by: Member) -> TestVersion:
         except ContentError as error:
             raise Refused(str(error), field="file") from None
         if found := faults(content, folder):
-            more = f" There are {len(found) - FAULTS_SHOWN} more faults." * (
-                len(found) > FAULTS_SHOWN
-            )
-            raise Refused(" ".join(found[:FAULTS_SHOWN]) + more, field="file")
+            lines, more = found[:FAULTS_SHOWN], len(found) - FAULTS_SHOWN
+            if more > 0:
+                lines.append(f"And {more:,} more.")
+            raise Refused("\n\n".join(lines), field="file")
         taken = find_test(_name(content), language_code(content.language))
         if taken and (taken.playable or _conflicts(taken, content)):
             raise Refused(

@@ -122,11 +122,11 @@ def clear_flag(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @page("items.load", form=True)
 def upload(request: MemberRequest) -> HttpResponse:
-    def publish(values: dict[str, Any]) -> TestVersion:
+    def publish(values: dict[str, Any]) -> HttpResponse:
         with tempfile.TemporaryDirectory() as folder:
             archive = Path(folder) / "upload.zip"
             archive.write_bytes(values["file"].read())
-            return publishing.upload_version(archive, by=request.user)
+            return redirect(publishing.upload_version(archive, by=request.user))
 
     return FormPage(
         "Load your own version",
@@ -134,6 +134,7 @@ def upload(request: MemberRequest) -> HttpResponse:
         lead="Download a test's folder, change its items, recordings and version, and upload it "
         "here. It becomes a separate test, which needs its own approval and calibration.",
         done="Your version is published.",
+        back="tests",
     ).respond(
         request,
         VersionForm(*((request.POST, request.FILES) if request.method == "POST" else ())),

@@ -164,6 +164,7 @@ def test_withdrawal_stops_answers_and_a_new_consent_resumes_them(clinic, child):
 def test_ending_early_leaves_the_rest_not_given(clinic, child):
     child.send([child.right(first(child, "words"))])
     page = Visitor(clinic.staff)
+    assert "they have done 1 of" in page.read("invitation_end", child.invitation)
     page.post(url("invitation_end", child.invitation), {"csrfmiddlewaretoken": ""})
     assert len(answers_of(Sitting.objects.get())) == 1
     assert child.send([child.right(first(child, "naming"))]).status_code == 410

@@ -2,11 +2,13 @@
 const form = document.querySelector("#rating");
 const scales = [...form.querySelectorAll(".rating-scale")];
 const save = form.querySelector("button[type=submit]");
+// On a tablet the form is below the answers, which come first unless it has a fault to show.
+const isFresh = !form.querySelector(".fault");
 const TEN = new Set(["t", "T", "+"]);
 
 function enter(scale) {
   const point = scale?.querySelector(":checked") ?? scale?.querySelector("input");
-  (point ?? save).focus({ preventScroll: scale === scales[0] });
+  (point ?? save).focus({ preventScroll: isFresh && scale === scales[0] });
 }
 
 form.addEventListener("focusin", ({ target }) => {

@@ -80,7 +80,7 @@ def test_the_whole_goes_by_a_link_that_the_administrator_never_sees(
     refused = admin.send("data_request_send", copy.request, address=clinic.administrator.email)
     assert "not an address on record" in refused
     page = admin.post(url("data_request_send", copy.request), {"address": "Pat@home.example"})
-    code = re.search(r'value="(\w{3}-\w{3}-\w{3})"', page.content.decode())[1]
+    code = re.search(r'"code">(\w{3}-\w{3}-\w{3})<', page.content.decode())[1]
     run_jobs()
     (message,) = (each for each in mailoutbox if each.to == ["pat@home.example"])
     link = re.search(r"http\S+", message.body)[0]
