@@ -28,11 +28,6 @@ from tests.visiting import Visitor, outside_any_organisation, tables_written, te
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture
-def member(clinic):
-    return clinic.staff
-
-
 def gets_in(member, code):
     visitor = give_password(member)
     visitor.send("second_factor", code=code)

@@ -22,11 +22,6 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def member(clinic):
-    return clinic.staff
-
-
-@pytest.fixture
 def with_mail(settings):
     settings.SENDS_EMAIL = True
 

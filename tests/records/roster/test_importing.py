@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from records.models import Examinee, Group, Guardian, Guardianship, Job, Membership, Roster
+from records.rights.erasure import erase_examinee
 from records.roster.services import confirm_roster, preview_roster, state_date_order
 from reports.work.signing import listed_drafts
 from screening.models import Sitting
@@ -68,7 +69,7 @@ def test_importing_twice_changes_nothing_and_siblings_share_a_guardian(clinic):
 def test_erasing_one_sibling_leaves_the_other_and_the_guardian(clinic):
     import_roster(clinic, ZOE)
     import_roster(clinic, MAX)
-    Examinee.objects.get(given_name="Zoë").delete()
+    erase_examinee(Examinee.objects.get(given_name="Zoë"))
     assert Guardianship.objects.get(examinee__given_name="Max").guardian == Guardian.objects.get()
 
 

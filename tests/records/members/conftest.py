@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def member(clinic):
+    return clinic.staff
