@@ -10,6 +10,7 @@ from eyetracking.colour import findings
 from eyetracking.colour.rounds import rounds_of
 from eyetracking.engine.colour import groups
 from eyetracking.engine.colour.palette import COLOURS
+from records.bulk import among
 from records.consent.checks import consenting
 from records.consent.models import Purpose
 from records.models import Group, Member
@@ -22,10 +23,11 @@ def cohorts_of(group: Group, member: Member) -> dict[str, list[Sitting]]:
 
     It leaves out those whom the member can still rate blind, whose diagnosis could show.
     """
-    taken = Sitting.objects.filter(
+    # By their ids, or PostgreSQL would first ask for the consent behind every sitting.
+    members = group.memberships.values_list("examinee", flat=True)
+    taken = among(Sitting.objects.all(), "examinee", members).filter(
         consenting(Purpose.SCREENING),
         ~blind_to(member, "examinee"),
-        examinee__in=group.memberships.values("examinee"),
         test__kind=TestVersion.Kind.COLOUR,
     )
     ordered = taken.select_related("test").defer("test__items").order_by("created_at")

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterable
 from datetime import timedelta
-from itertools import islice
 from uuid import UUID
 
 from django.db import transaction
@@ -54,9 +53,10 @@ def thin_out(test: TestVersion, *, share: int) -> None:
     """Keep only the sampled share of the test's waiting first ratings."""
     waiting = RatingRequest.objects.filter(sitting__test=test, kind=Kind.FIRST, claimed_by=None)
     pairs = list(waiting.values_list("pk", "sitting"))
-    dropped = (pk for pk, sitting_id in pairs if not drawn(sitting_id, "first", share))
-    while batch := list(islice(dropped, 1000)):
-        RatingRequest.objects.filter(pk__in=batch).delete()
+    dropped = [pk for pk, sitting_id in pairs if not drawn(sitting_id, "first", share)]
+    bulk.among(RatingRequest.passed_by.through.objects.all(), "ratingrequest", dropped).delete()
+    # `delete` would load each request, and delete them by hundreds.
+    bulk.among(RatingRequest.objects.all(), "pk", dropped)._raw_delete(waiting.db)
 
 
 def open_to(member: Member) -> QuerySet[RatingRequest]:
