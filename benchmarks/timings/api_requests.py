@@ -46,7 +46,7 @@ def measure(examinees: int) -> dict[str, list[float | None]]:
         with undone():
             return send(f"/api/v1/{address}", body)
 
-    timed = {
+    timed: dict[str, list[float | None]] = {
         name: [
             _ms(partial(browser.get, page)) if page else None,
             _ms(partial(program.get, f"/api/v1/{address}")),
