@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 
 from records.examinees.models import BACKGROUND_FIELDS
+from records.groups.choosing import GroupField
 from records.models import Examinee, Group, OutsideScore
 from records.organisations.reach import limited_member
-from records.pages.forms import DateInput, LongSelect
+from records.pages.forms import DateInput
 
 IDENTITY_FIELDS = ["given_name", "family_name", "date_of_birth", "external_id", "email"]
 
@@ -46,11 +47,10 @@ class ExamineeForm(BackgroundForm):
 class RegistrationForm(ExamineeForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        groups, limited = Group.objects.all(), limited_member() is not None
-        if limited or groups.exists():
-            self.fields["group"] = forms.ModelChoiceField(
-                groups, required=limited, widget=LongSelect
-            )
+        limited = limited_member() is not None
+        if limited or Group.objects.exists():
+            blank = "Choose one" if limited else "None"
+            self.fields["group"] = GroupField(blank=blank, required=limited)
 
 
 class NewGuardianForm(forms.Form):
