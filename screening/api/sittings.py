@@ -17,7 +17,7 @@ from records.pages.access import MemberRequest
 from screening.api.measures import MeasuresShape, measures_of
 from screening.models import Sitting, TestVersion
 from screening.sittings import services
-from screening.sittings.views import BackgroundForm, ReleaseForm, VoidingForm, open_sitting
+from screening.sittings.views import ReleaseForm, SittingBackgroundForm, VoidingForm, open_sitting
 
 
 class ListedSittingShape(RecordShape):
@@ -74,13 +74,13 @@ def read_sitting(request: MemberRequest, pk: UUID) -> Sitting:
 @operation(
     "PATCH sittings/{id}/",
     "cases.annotate",
-    takes=body_of(BackgroundForm, "Background"),
+    takes=body_of(SittingBackgroundForm, "Background"),
     gives=SittingShape,
 )
 def correct_background(request: MemberRequest, pk: UUID, body: Values) -> Sitting:
     """Give things as they were on the day. A signed report does not change."""
     sitting = sitting_at(request, pk)
-    values = cleaned(BackgroundForm(initial=vars(sitting)), body)
+    values = cleaned(SittingBackgroundForm(initial=vars(sitting)), body)
     services.correct_background(sitting, values, by=request.user)
     return sitting
 
