@@ -18,18 +18,12 @@ from django.contrib.staticfiles import finders
 from records.errors import Refused
 
 LATIN = "fontpkg_atkinson_hyperlegible"
-# Family, weight, package and file. The Noto faces are there for names in other scripts.
+# Family, weight, package and file. Noto is for names in other scripts; its Sans has Devanagari.
 FONTS = (
     ("Atkinson Hyperlegible", 400, LATIN, "files/AtkinsonHyperlegible-Regular.ttf"),
     ("Atkinson Hyperlegible", 700, LATIN, "files/AtkinsonHyperlegible-Bold.ttf"),
     ("Noto Sans", 400, "fontpkg_noto_sans", "files/NotoSans[wdth,wght].ttf"),
     ("Noto Sans Arabic", 400, "fontpkg_noto_sans_arabic", "files/NotoSansArabic[wdth,wght].ttf"),
-    (
-        "Noto Sans Devanagari",
-        400,
-        "fontpkg_noto_sans_devanagari",
-        "files/NotoSansDevanagari[wdth,wght].ttf",
-    ),
     ("Noto Sans CJK JP", 400, "noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf"),
 )
 _ONE_AT_A_TIME = threading.Lock()  # the server's threads share the fonts
