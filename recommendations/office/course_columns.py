@@ -23,6 +23,7 @@ LONGEST_LEVEL = 2  # letters, as in UN1101, which any subject may put before its
 
 _CODE = re.compile(r"[A-Z&]{2,6}[ -]?\d[\w.]*")
 _SUBJECT_CODE = re.compile(r"[A-Z&]{2,7}")
+_LONG_NUMBER = re.compile(r"\d{5,}")
 _LETTERS_BEFORE_NUMBER = re.compile(r"((?:[^\W\d_]|&){2,})[\W_]?\d")
 
 
@@ -55,13 +56,24 @@ class Courses:
     def code_in(self, row: int, cells: Mapping[str, str]) -> str:
         key = cells.get(self._subject, ""), cells["code"]
         if key not in self._met:
-            subject, written = map(without_point, key)
-            # A department beside a code with letters may well be the student's own.
-            aside = self._subject == "department" and not _SUBJECT_CODE.fullmatch(subject)
-            if is_missing(subject) or (aside and _letters_of(written)):
-                subject = ""
-            self._met[key] = _Course(_whole_code(subject, written), row, subject, written)
+            self._met[key] = self._course(row, *map(without_point, key))
         return self._met[key].code
+
+    def _course(self, row: int, subject: str, written: str) -> _Course:
+        """A department, or a subject in words, may be the student's own or a paper's title.
+
+        So it changes no code that can stand alone. It is kept only to show up a doubt.
+        """
+        if is_missing(subject):
+            return _Course(written, row, "", written)
+        letters, in_words = _letters_of(written), not _SUBJECT_CODE.fullmatch(subject)
+        of_department = self._subject == "department"
+        if letters and (of_department or in_words):
+            plainly_whole = len(letters) > LONGEST_LEVEL or (of_department and in_words)
+            return _Course(written, row, "" if plainly_whole else subject, written)
+        if in_words and _LONG_NUMBER.fullmatch(written) and not _CODE.fullmatch(subject):
+            return _Course(written, row, subject, written)
+        return _Course(_whole_code(subject, written), row, subject, written)
 
     def check_apart(self, matters: Callable[[str], bool] = bool) -> None:
         """Add a fault for each code that matters, and may stand for more than one course."""
@@ -77,7 +89,8 @@ class Courses:
             elif course.words != first.words:
                 faults.add(
                     f"{course} has the same code as {first} in row {first.row}. Give each course "
-                    "a code of its own. If they are one course, write it alike in every row.",
+                    "a code of its own. If they are one course, write it alike in every row, or "
+                    "delete the column that differs.",
                     course.row,
                     columns["code"],
                 )
@@ -97,11 +110,9 @@ def _whole_code(subject: str, course: str) -> str:
 
 
 def _names_its_subject(course: str, subject: str) -> bool:
-    """BIO101 does beside BIOL or Science, and CS101 beside Computer Science. UN1101 does not."""
+    """BIO101 does beside any subject, and CS101 beside COMPSCI. UN1101 beside MATH does not."""
     letters = _letters_of(course)
-    if _CODE.fullmatch(subject):
-        return True
-    if len(letters) > LONGEST_LEVEL and not _SUBJECT_CODE.fullmatch(subject):
+    if _CODE.fullmatch(subject) or len(letters) > LONGEST_LEVEL:
         return True
     name = plain(subject)
     if not letters or letters[0] != name[:1]:

@@ -144,8 +144,10 @@ def test_two_subjects_that_share_a_number_are_two_courses(tmp_path):
         "COMPSCI,C100": "COMPSCIC100",
         "MATH,UN1101": "MATHUN1101",
         "ECON,UN1101": "ECONUN1101",
-        "Mathematics,UN1101": "MATHEMATICSUN1101",
-        "Economics,UN1101": "ECONOMICSUN1101",
+        "Introduction to Programming,CS102": "CS102",
+        "Física,34567": "34567",
+        "MA,16100": "MA16100",
+        "Biology paper 1,BIO104": "BIO104",
         "UTS,UN1101": "UTSUN1101",
         "6,1010": "6.1010",
         "61,010": "61.010",
@@ -168,11 +170,26 @@ def test_two_subjects_that_share_a_number_are_two_courses(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("heading", "one", "other", "code"),
+    [
+        ("Dept", "ENG", "ENG", "CS101"),
+        ("Dept", "BIOL", "CHEM", "MATH101"),
+        ("Subject area", "Biology", "Chemistry", "MATH101"),
+    ],
+)
+def test_a_students_own_department_changes_no_course(tmp_path, heading, one, other, code):
+    text = f"Student,{heading},Course,Instructor email\nS2,{one},{code},\n417,{other},{code},"
+    assert [each.code for each in read(tmp_path, text)] == [code, code]
+
+
+@pytest.mark.parametrize(
     ("rows", "why"),
     [
         ("S2,ART,H100,,TBA\n417,ARTH,100,,TBA", '"ART H100"'),
         ("S2,,ART H100,,TBA\nS2,,ARTH 100,,TBA", 'row 3.*"ARTH 100" has the same code'),
         ("S2,Greek,GR5001,,TBA\nS2,German,GR5001,,TBA", "has the same code"),
+        ("S2,Mathematics,UN1101,,TBA\n417,Economics,UN1101,,TBA", "has the same code"),
+        ("S2,Física,34567,,TBA\n417,Derecho,34567,,TBA", "has the same code"),
         ("S2,ESL1,101,,TBA\nS2,ESL1,102,,TBA", "has the same code"),
         ("S2,BIO,101,,TBA\nS2,,102,,TBA", "row 3, column B.*is empty"),
         ("S2,,101,Cells,a@uni.example\nS2,,101,Torts,b@uni.example", "both have the code"),

@@ -118,7 +118,7 @@ def test_the_exams_of_two_courses_never_become_one_courses(tmp_path):
         term = Term(starts_on=date(2040, 1, 1), ends_on=date(2040, 6, 30))
         return [slot.code for slot in read_timetable(path, path.name, term, {ours})[0]]
 
-    assert read("LAWUN1", "Law,UN1", "Music,UN1") == ["LAWUN1", "MUSICUN1"]
+    assert read("LAWUN1", "LAW,UN1", "MUSIC,UN1") == ["LAWUN1", "MUSICUN1"]
     assert "LAW1" in read("LAW1", "LAW,1", "Greek,GR1", "German,GR1")
     with pytest.raises(TableError, match='"German GR1" has the same code as "Greek GR1" in row 2'):
         read("GR1", "Greek,GR1", "German,GR1")
