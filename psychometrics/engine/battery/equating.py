@@ -67,7 +67,7 @@ def equate(
         raise CannotCalibrate(
             f"Equating keeps every banked item. To drop {min(dropped)}, calibrate afresh."
         )
-    barred = set(rejected).difference(settings.keep_items)
+    barred = set(rejected).difference(banked, settings.keep_items)
     offered = [column for column in responses.columns if item_of(column) not in banked | barred]
     if not offered:
         raise CannotCalibrate("These responses have no items that the bank lacks.")

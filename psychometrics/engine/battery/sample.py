@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from psychometrics.engine.ages import Span, covered_ages
+from psychometrics.engine.ages import FEWEST_KNOWN_AGES, Span, covered_ages
 from psychometrics.engine.arrays import Flags, Floats, Integers
 from psychometrics.engine.battery.item_fit import unusable_columns
 from psychometrics.engine.battery.layout import cells_of
@@ -92,7 +92,8 @@ def prepare_sample(responses: Responses, ratings: Ratings, dropped: Sequence[str
     _require_connection(usable.columns, ~np.isnan(cells_of(usable))[enough])
     panel, warnings = _drop_thin_scales(panel)
     kept = ordered.take(enough)
-    ages = covered_ages(kept.ages[~np.isnan(panel.means()[:, 0])])
+    of_rated = kept.ages[~np.isnan(panel.means()[:, 0])]
+    ages = covered_ages(of_rated if np.isfinite(of_rated).sum() >= FEWEST_KNOWN_AGES else kept.ages)
     return Sample(kept, rows[enough], panel, ages, fewest, warnings)
 
 

@@ -9,6 +9,7 @@ import pytest
 from demo.simulators.battery import simulate
 from psychometrics.engine.ages import count_covered, covered_ages
 from psychometrics.engine.battery import Ratings, Responses, Settings, calibrate, score
+from psychometrics.engine.battery.sample import prepare_sample
 from psychometrics.engine.errors import CannotCalibrate
 from tests.psychometrics.engine.battery import samples
 
@@ -123,6 +124,12 @@ def test_ages_that_nobody_rated_are_not_scored():
     assert result.model.ages == (7, 9)
     assert list(result.evidence["sample"]["age_groups"]) == ["7-9"]
     assert np.isnan(score(result.model, RESPONSES).measures[RESPONSES.ages >= 10]).all()
+
+
+def test_rated_people_of_unknown_age_do_not_lift_the_limits_of_age():
+    ages = np.where(RESPONSES.ages < 10, RESPONSES.ages, np.nan)
+    ratings = lines(RATINGS, np.isin(RATINGS.persons, np.array(RESPONSES.persons)[np.isnan(ages)]))
+    assert prepare_sample(replace(RESPONSES, ages=ages), ratings, ()).ages == (7, 9)
 
 
 def test_every_age_group_that_is_scored_is_counted_even_if_empty():

@@ -86,8 +86,10 @@ def test_an_item_that_equating_rejected_stays_out_until_it_is_kept(equated, take
     few = takers.take(slice(60)).select([*equated.model.columns, "words.20"])
     with pytest.raises(CannotCalibrate, match="no items that the bank lacks"):
         equate(equated.model, few, rejected=rejected)
+    rejected = {*rejected, "words.21"}  # which is banked
     kept = equate(equated.model, few, Settings(keep_items=("words.20",)), rejected=rejected)
     assert kept.summary["new_items"] == ["words.20"]
+    assert "words.21" not in [item["name"] for item in kept.summary["set_aside"]]
 
 
 def test_a_banked_item_cannot_be_dropped_by_equating(model, takers):
