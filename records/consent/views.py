@@ -73,7 +73,7 @@ def history(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @page("cases.read")
 def scan(request: MemberRequest, pk: UUID) -> FileResponse:
-    consent = get_object_or_404(Consent, pk=pk)
+    consent = get_object_or_404(Consent, pk=pk, examinee__office_only=False)
     if not consent.scan.name:
         raise Http404
     audit.record(request.user, "consent.scan_downloaded", consent)
@@ -83,7 +83,7 @@ def scan(request: MemberRequest, pk: UUID) -> FileResponse:
 
 @page("cases.read")
 def print_one(request: MemberRequest, pk: UUID) -> FileResponse:
-    consent = get_object_or_404(Consent, pk=pk)
+    consent = get_object_or_404(Consent, pk=pk, examinee__office_only=False)
     audit.record(request.user, "consent.printed", consent)
     return files.printout(decision_pdf(consent), name=f"consent-{consent.reference}.pdf")
 

@@ -32,7 +32,8 @@ class VoidingForm(forms.Form):
 
 def open_sitting(request: MemberRequest, pk: UUID) -> Sitting:
     """The sitting that a page is about, once consent is checked and the read is logged."""
-    sitting = get_object_or_404(Sitting.objects.select_related("examinee", "test"), pk=pk)
+    sittings = Sitting.objects.select_related("examinee", "test")
+    sitting = get_object_or_404(sittings, pk=pk, examinee__office_only=False)
     if not allows(sitting.examinee, Purpose.SCREENING):
         raise Refused("There is no consent in force for screening, so this sitting is closed.")
     audit.record(request.user, "sitting.read", sitting)

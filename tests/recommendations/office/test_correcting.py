@@ -2,8 +2,10 @@ import pytest
 
 from recommendations.models import Student
 from recommendations.office.students.correcting import merge_students
+from records.consent.by_link import consent_by_link
 from records.consent.checks import allows
 from records.consent.models import Purpose
+from records.consent.texts import current_texts
 from records.examinees.services import find_examinees
 from records.groups.services import create_group
 from records.models import Examinee, FormerRecord
@@ -76,5 +78,7 @@ def test_clinic_staff_cannot_compare_or_open_the_offices_own_students(clinic, de
     assert staff.get(url("merge", known, hidden)).status_code == 404
     for name in ("consent_take", "consent_withdraw", "consent_history"):
         assert staff.get(url(name, hidden)).status_code == 404
+    consent_by_link(hidden, {current_texts()[Purpose.CALIBRATION]: True}, guardianship=None)
+    assert staff.get(url("consent_pdf", hidden.consents.get())).status_code == 404
     group = create_group("4B", by=clinic.staff)
     assert staff.post(url("group_remove", group, hidden)).status_code == 404
