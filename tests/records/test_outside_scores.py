@@ -75,6 +75,7 @@ def test_a_doubtful_cell_is_named(clinic, row, message):
 def test_the_ends_of_a_percentile_table_stay_bounds(clinic):
     child, visitor = clinic.register(external_id="7"), Visitor(clinic.staff)
     shown_as = {"<1": "<1", "< 1st": "<1", "<0.1": "<1", "1": "1", "99": "99", ">99.9%": ">99"}
+    shown_as["99.96"] = ">99"
     rows = [f"7,Test {n},2024-04-25,{typed}" for n, typed in enumerate(shown_as)]
     preview = upload(visitor, "\n".join(["Id,Instrument,Date,Percentile", *rows]).encode())
     visitor.send("outside_import", preview.context["table"], seen=preview.context["plan"].digest)

@@ -34,6 +34,7 @@ class OutsideScoreShape(RecordShape):
     class Meta:
         model = OutsideScore
         fields = ["id", "examinee", *forms.OutsideScoreForm.base_fields]
+        extra_kwargs = {"percentile": {"help_text": "0 stands for <1, and 100 for >99."}}
 
 
 class ConsentStatusShape(Shape):
