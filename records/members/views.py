@@ -106,8 +106,15 @@ def _offer_link(request: MemberRequest, member: Member) -> HttpResponse:
     if link is None:
         messages.success(request, f"A link is on its way to {member.email}.")
         return redirect("member", member.pk)
-    context = {"subject": member, "link": link, "days": services.LINK_LIFETIME.days}
-    return render(request, "records/link_to_copy.html", context)
+    context = {
+        "person": member.name,
+        "label": "Link to choose a password",
+        "link": link,
+        "days": services.LINK_LIFETIME.days,
+        "once": True,
+        "done": reverse("members"),
+    }
+    return render(request, "components/link_to_copy.html", context)
 
 
 @login_not_required

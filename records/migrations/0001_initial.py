@@ -1614,7 +1614,7 @@ class Migration(migrations.Migration):
                         (
                             "years",
                             models.PositiveSmallIntegerField(
-                                help_text="Activity is such as a sitting, a consent, a signed report or a support plan.",
+                                help_text="Such as a sitting, a consent, a signed report or a support plan.",
                                 validators=[
                                     django.core.validators.MinValueValidator(1),
                                     django.core.validators.MaxValueValidator(50),

@@ -126,7 +126,7 @@ class RetentionPolicy(Record):
     years = models.PositiveSmallIntegerField(
         "Years after the last activity",
         validators=[MinValueValidator(1), MaxValueValidator(50)],
-        help_text="Activity is such as a sitting, a consent, a signed report or a support plan.",
+        help_text="Such as a sitting, a consent, a signed report or a support plan.",
     )
     until_age = models.PositiveSmallIntegerField(
         "And at least until the age of",

@@ -112,7 +112,7 @@ def copy_link(request: MemberRequest, pk: UUID) -> HttpResponse:
     instructor = get_object_or_404(Instructor, pk=pk)
     link = sending.link_to_copy(instructor, by=request.user)
     context = {"person": instructor, "link": link, "days": mailing.LINK_LASTS.days}
-    return render(request, "recommendations/office/link_to_copy.html", context)
+    return render(request, "components/link_to_copy.html", context)
 
 
 @action("office.manage")

@@ -116,7 +116,7 @@ def give_link(request: MemberRequest, pk: UUID, *, by_email: bool) -> HttpRespon
         messages.success(request, f"A new link is on its way to {student.email}.")
         return redirect(student)
     context = {"person": student, "link": link, "days": mailing.LINK_LASTS.days}
-    return render(request, "recommendations/office/link_to_copy.html", context)
+    return render(request, "components/link_to_copy.html", context)
 
 
 @action("office.manage")
