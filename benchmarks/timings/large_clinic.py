@@ -23,6 +23,7 @@ from records.models import AuditEntry, Consent, Examinee, Group, Member, Members
 from records.organisations.workplace import working_in
 from reports.work.models import Errand
 from screening.models import Diagnosis, Invitation, Rating, RatingRequest, Sitting
+from screening.ratings.queue import request_for
 
 # In each hundred: the demonstration's cases that are copied, and how often.
 MIX = (
@@ -35,6 +36,8 @@ MIX = (
     + ["not asked"] * 2
     + ["not invited", "invited", "invited"]
 )
+# Chance decides whether the demonstration queues these for a rating. Here a tenth of them wait.
+MONITORED = ("low-risk", "high-risk", "stealth")
 CLASS_SIZE = 30
 BETWEEN_ARRIVALS = timedelta(minutes=25)  # 100,000 in about five years
 BATCH = 9000
@@ -113,16 +116,14 @@ def _pattern(key: str, staff: Member) -> list[Any]:
     subtests = list(sitting.subtests.all())
     for subtest in subtests:
         subtest.rows = []
+    waiting = RatingRequest.objects.filter(sitting=sitting)
     return [
         examinee,
         sitting,
         *consents,
         *subtests,
-        *(
-            row
-            for model in (Score, Rating, RatingRequest)
-            for row in model.objects.filter(sitting=sitting)
-        ),
+        *(row for model in (Score, Rating) for row in model.objects.filter(sitting=sitting)),
+        *([request_for(sitting)] if key in MONITORED else waiting),
         *sitting.reports.all(),
         *Errand.objects.filter(report__sitting=sitting),
         *AuditEntry.objects.filter(case=examinee.reference)[:2],
@@ -144,7 +145,10 @@ def _copied(
         Sitting: {"age": 7 + number % 97 / 10},
         Errand: {"done": number % 53 > 0},
     }
+    passed_over = pattern[0].external_id in MONITORED and number % 10
     for row in pattern:
+        if passed_over and isinstance(row, RatingRequest):
+            continue
         values = vars(row) | own.get(type(row), {}) | {"created_at": moment}
         for name in ("id", "examinee_id", "sitting_id", "report_id"):
             values[name] = ids.get(values.get(name), values.get(name))
