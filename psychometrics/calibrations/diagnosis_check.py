@@ -1,9 +1,12 @@
 """Agreement with raters is not truth: how a calibration does on people who were later assessed."""
 
+import time
 from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from uuid import UUID
 
+from django.db import connection
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 FEWEST_OF_EACH = 30
 FLOOR = 0.80
+SLOW_FROM, KEPT_SECONDS = 2000, 300  # diagnoses; and how long pages then reuse a result
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,23 @@ class DiagnosisCheck:
         return _share(self.cleared, self.excluded)
 
 
+_kept: dict[UUID, tuple[int, float, DiagnosisCheck]] = {}
+
+
 @whole_organisation()
 def check_against_diagnoses(calibration: Calibration) -> DiagnosisCheck:
+    """A transaction, such as signing or approving, always has it worked out afresh."""
+    recorded = Diagnosis.objects.count()
+    if recorded < SLOW_FROM:
+        return _judged(calibration)
+    then, until, check = _kept.get(calibration.pk, (0, 0.0, DiagnosisCheck()))
+    if connection.in_atomic_block or then != recorded or time.monotonic() > until:
+        check = _judged(calibration)
+        _kept[calibration.pk] = recorded, time.monotonic() + KEPT_SECONDS, check
+    return check
+
+
+def _judged(calibration: Calibration) -> DiagnosisCheck:
     """Judge each diagnosed person's latest sitting, or their held-out one if they were sampled.
 
     A later sitting of theirs would be scored by a model that had learnt from their ratings.

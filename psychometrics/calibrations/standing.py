@@ -1,4 +1,4 @@
-"""Whether a calibration is clinical today. It is worked out afresh, as diagnoses keep arriving."""
+"""Whether a calibration is clinical today. It is never stored, as diagnoses keep arriving."""
 
 from dataclasses import dataclass
 from typing import Any

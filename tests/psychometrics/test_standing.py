@@ -1,10 +1,15 @@
 """When a calibration is clinical, and when it is for trial use only."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from psychometrics.battery.floors import floors
+from psychometrics.calibrations import diagnosis_check
 from psychometrics.calibrations.approval import approve
 from psychometrics.calibrations.standing import standing_of
+from records.consent.models import Purpose
+from records.consent.services import withdraw_consent
 from records.errors import Refused
 from screening.versions.services import approve_items
 from tests.visiting import Visitor, run_jobs
@@ -108,3 +113,28 @@ def test_someone_in_the_sample_is_judged_as_held_out_even_after_sitting_again(cl
     assert again.scores.get().range == "very_high"
     check = standing_of(calibration).diagnoses
     assert (check.confirmed, check.caught) == (1, 0)
+
+
+@pytest.mark.django_db
+def test_only_a_page_reuses_a_slow_check_and_not_after_a_new_diagnosis(clinic, monkeypatch):
+    def confirmed(*, in_transaction=False):
+        # The test itself runs in one.
+        monkeypatch.setattr(
+            diagnosis_check, "connection", SimpleNamespace(in_atomic_block=in_transaction)
+        )
+        return standing_of(calibration).diagnoses.confirmed
+
+    monkeypatch.setattr(diagnosis_check, "SLOW_FROM", 1)
+    calibration = clinic.put_to_use()
+    people = [clinic.scored().examinee for _ in range(3)]
+    for number, person in enumerate(people, 1):
+        clinic.diagnose(person, "confirmed")
+        assert confirmed() == number
+    for person in people[:2]:
+        withdraw_consent(person, [Purpose.CALIBRATION], asked_by="A parent", by=clinic.staff)
+        before = confirmed()
+        assert confirmed(in_transaction=True) == before - 1
+    monkeypatch.setattr(diagnosis_check, "KEPT_SECONDS", -1)
+    confirmed(in_transaction=True)
+    withdraw_consent(people[2], [Purpose.CALIBRATION], asked_by="A parent", by=clinic.staff)
+    assert confirmed() == 0
