@@ -11,6 +11,7 @@ from psychometrics.calibrations.sampling import (
     usable_sittings,
 )
 from screening.models import Rating, Sitting, TestVersion
+from screening.sittings.models import AS_TAKEN
 
 # Unrated people still sharpen the items, but beyond this many they only cost time.
 MOST_UNRATED = 2000
@@ -27,7 +28,7 @@ def draw_sample(test: TestVersion, youngest: int | None, oldest: int | None) -> 
     """One sitting a person, the latest rated if any, so that nobody is in two folds."""
     usable = usable_sittings(test).filter(of_ages(youngest, oldest))
     is_rated = Exists(Rating.objects.filter(sitting=OuterRef("pk"), blind=True))
-    newest = usable.select_related("examinee").order_by("-created_at", "pk")
+    newest = usable.select_related("examinee").order_by(*AS_TAKEN, "-pk").reverse()
     chosen: dict[object, Sitting] = {}
     for sitting in [
         *newest.filter(is_rated)[:MOST_RATED],

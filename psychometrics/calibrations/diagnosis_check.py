@@ -18,6 +18,7 @@ from records.lookups import Found
 from records.models import Examinee
 from records.organisations.workplace import whole_organisation
 from screening.models import Diagnosis, Sitting
+from screening.sittings.models import AS_TAKEN
 
 if TYPE_CHECKING:
     from psychometrics.engine.metrics import Estimate
@@ -88,7 +89,7 @@ def _judged(calibration: Calibration) -> DiagnosisCheck:
         examinee=OuterRef("examinee"), test=calibration.test_id, unratable_reason=""
     )
     sampled = own.annotate(range=Subquery(held_out.values("range"))).filter(range__isnull=False)
-    latest = own.annotate(range=Subquery(scored.values("range"))).order_by("-created_at")
+    latest = own.annotate(range=Subquery(scored.values("range"))).order_by(*AS_TAKEN).reverse()
     willing = Examinee.objects.filter(consenting(Purpose.CALIBRATION, ""), pk=OuterRef("examinee"))
     diagnoses = Diagnosis.objects.filter(Found(willing), is_current=True)
     ranges = (Subquery(each.values("range")[:1]) for each in (sampled, latest))

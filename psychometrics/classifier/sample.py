@@ -6,6 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from psychometrics.calibrations.sampling import of_ages, usable_sittings
 from screening.models import Diagnosis, Sitting, TestVersion
+from screening.sittings.models import AS_TAKEN
 
 MOST_PEOPLE = 20_000
 
@@ -40,7 +41,7 @@ def draw_sample(
     """
     usable = diagnosed_sittings(test).filter(*conditions, of_ages(youngest, oldest))
     first: dict[object, Sitting] = {}
-    in_order = usable.order_by(F("taken_on").asc(nulls_first=True), "created_at", "pk")
+    in_order = usable.order_by(*AS_TAKEN, "pk")
     for sitting in in_order.iterator():
         first.setdefault(sitting.examinee_id, sitting)
     chosen = list(first.values())[-MOST_PEOPLE:]

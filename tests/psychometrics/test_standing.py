@@ -1,5 +1,6 @@
 """When a calibration is clinical, and when it is for trial use only."""
 
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
@@ -138,3 +139,12 @@ def test_only_a_page_reuses_a_slow_check_and_not_after_a_new_diagnosis(clinic, m
     confirmed(in_transaction=True)
     withdraw_consent(people[2], [Purpose.CALIBRATION], asked_by="A parent", by=clinic.staff)
     assert confirmed() == 0
+
+
+@pytest.mark.django_db
+def test_the_latest_sitting_is_the_one_taken_last_and_not_entered_last(clinic):
+    calibration = clinic.put_to_use()
+    latest = clinic.scored(level=9, taken_on=date(2026, 5, 1))
+    clinic.scored(latest.examinee, level=1, taken_on=date(2025, 5, 1))
+    clinic.diagnose(latest.examinee, "confirmed")
+    assert standing_of(calibration).diagnoses.caught == 1
