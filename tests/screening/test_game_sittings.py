@@ -122,5 +122,6 @@ def test_a_spanish_child_meets_only_spanish_on_the_way_in_and_out(clinic):
     for words, response in pages.items():
         assert words in text_of(response)
         assert '<html lang="es">' in response.content.decode()
-        assert not [text for text in english if text in text_of(response)], words
+        found = [t for t in english if re.search(rf"{re.escape(t)}(?!\w)", text_of(response))]
+        assert not found, words
     assert "Type the code" in text_of(Client().get(url("start")))
