@@ -39,8 +39,9 @@ class Invitation(Record):
             )
         ]
         indexes = [
+            # With the organisation first, SQLite could choose this to find one examinee's.
             models.Index(
-                fields=["organisation", "created_at"],
+                fields=["created_at"],
                 condition=models.Q(is_open=True),
                 name="open_invitations",
             )

@@ -977,7 +977,7 @@ class Migration(migrations.Migration):
                     model_name="invitation",
                     index=models.Index(
                         condition=models.Q(("is_open", True)),
-                        fields=["organisation", "created_at"],
+                        fields=["created_at"],
                         name="open_invitations",
                     ),
                 ),
