@@ -1,9 +1,8 @@
 """How well the raters of one test agree, and how many rated cases the test still needs."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import F
+from django.db.models import Count, F
 
 from psychometrics.battery.records import ratings_table
 from psychometrics.calibrations.sampling import last_of_each_rater, usable_ratings
@@ -59,8 +58,8 @@ def dashboard_for(test: TestVersion, viewer: Member) -> Dashboard:
     people = {each.person: (each.sitting_id, each.age) for each in list(described)[::-1]}.values()
     ages = [age for _, age in people if age is not None]
     positive = sum(range_of(sum(overall[pk]) / len(overall[pk])) in POSITIVE for pk, _ in people)
-    requests = RatingRequest.objects.values_list("sitting__test", "kind")
-    kinds = Counter(kind for test_id, kind in requests if test_id == test.pk)
+    requests = RatingRequest.objects.values_list("sitting__test", "kind").annotate(Count("pk"))
+    kinds = {kind: count for test_id, kind, count in requests if test_id == test.pk}
     return Dashboard(
         needs=[
             Need("Everyone", len(people), FEWEST_PEOPLE),
@@ -75,5 +74,5 @@ def dashboard_for(test: TestVersion, viewer: Member) -> Dashboard:
         agreement=[(scale, agreement.icc[scale.name]) for scale in in_order(agreement.icc)],
         raters=[(names.get(rater.name, rater.name), rater) for rater in agreement.raters],
         limited_to=MOST_RATINGS if len(described) == MOST_RATINGS else None,
-        waiting=[(str(kind.label), kinds[kind]) for kind in RatingRequest.Kind],
+        waiting=[(str(kind.label), kinds.get(kind, 0)) for kind in RatingRequest.Kind],
     )

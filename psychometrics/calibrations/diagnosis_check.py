@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 FEWEST_OF_EACH = 30
 FLOOR = 0.80
-SLOW_FROM, KEPT_SECONDS = 2000, 300  # diagnoses; and how long pages then reuse a result
+SLOW_FROM, KEPT_SECONDS = 500, 300  # diagnoses; and how long pages then reuse a result
 
 
 @dataclass(frozen=True)
