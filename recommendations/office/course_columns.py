@@ -104,7 +104,7 @@ def _whole_code(subject: str, course: str) -> str:
     """Some registries put BIO and 101 in two columns, and some call BIO101 a subject."""
     if _CODE.fullmatch(subject) and not _CODE.fullmatch(course):
         return subject
-    if not subject or not course or _names_its_subject(course, subject):
+    if not course or _names_its_subject(course, subject):
         return course
     return f"{subject}.{course}" if subject[-1].isdigit() else subject + course
 
