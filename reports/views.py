@@ -137,4 +137,5 @@ def discard(request: MemberRequest, pk: UUID) -> HttpResponse:
 def share(request: MemberRequest, pk: UUID, shared: bool) -> HttpResponse:
     report = open_report(request.user, pk)
     services.share_with_office(report, shared=shared, by=request.user)
+    messages.success(request, f"The office can {'now' if shared else 'no longer'} read it.")
     return redirect(report)

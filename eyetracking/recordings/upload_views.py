@@ -51,7 +51,7 @@ def columns(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = open_recording(request, pk)
     back = "" if recording.fault else recording.get_absolute_url()
     return FormPage(
-        "Say how to read the file",
+        f"Say how to read the file of {recording.examinee}",
         "Read the file",
         lead="Columns go by their headings. Whatever you leave empty is worked out.",
         template="eyetracking/columns.html",

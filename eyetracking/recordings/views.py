@@ -3,11 +3,11 @@
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.db.models import QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.formats import date_format
 
 from eyetracking import consent
 from eyetracking.colour.lining_up import place_passages
@@ -22,7 +22,7 @@ from records.audit import log as audit
 from records.errors import Refused
 from records.jobs import queueing as jobs
 from records.pages.access import MemberRequest, page
-from records.pages.forms import FormPage
+from records.pages.forms import FormPage, confirmation
 from records.pages.paging import page_of
 from screening.models import TestVersion
 from screening.ratings import blindness
@@ -135,7 +135,7 @@ def marks(request: MemberRequest, pk: UUID, number: int) -> HttpResponse:
     if recording.state != State.PREVIEW:
         raise Refused("Marks can be moved only while a recording is being checked.")
     return FormPage(
-        f"Start and end of {str(trial).lower()}",
+        f"Start and end of {str(trial).lower()}, {recording.examinee}",
         "Save the marks",
         back=f"{recording.get_absolute_url()}?trial={number}",
         template="eyetracking/marks.html",
@@ -151,7 +151,7 @@ def marks(request: MemberRequest, pk: UUID, number: int) -> HttpResponse:
 def reopen(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = open_recording(request, pk)
     return FormPage(
-        "Change the marks or the set-up",
+        f"Reopen the recording of {recording.examinee}",
         "Reopen the recording",
         lead="Its score is set aside, and stays on record with your reason. It is scored afresh "
         "when you accept it again. A signed report does not change.",
@@ -167,14 +167,15 @@ def reopen(request: MemberRequest, pk: UUID) -> HttpResponse:
 def discard(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = get_object_or_404(Recording, pk=pk)
     return FormPage(
-        "Discard this recording?",
+        f"Discard the recording of {recording.examinee}",
         "Discard it",
-        lead="Its gaze is deleted for good.",
+        lead=f"Its gaze, from {date_format(recording.taken_on, 'j F Y')}, is deleted for good.",
         done="The recording is discarded.",
         back=recording,
+        final=True,
     ).respond(
         request,
-        forms.Form(request.POST if request.method == "POST" else None),
+        confirmation(request),
         lambda _: services.discard(recording, by=request.user),
         then=reverse("case", args=[recording.examinee_id]),
     )

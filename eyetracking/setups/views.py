@@ -71,7 +71,10 @@ def text(request: MemberRequest, pk: UUID) -> HttpResponse:
 def word_boxes(request: MemberRequest, pk: UUID) -> HttpResponse:
     setup = get_object_or_404(Setup, pk=pk)
     return _boxes_page(
-        request, setup, lambda found: services.set_layout(setup, found, by=request.user)
+        request,
+        f"every recording of {setup}, earlier ones too",
+        setup,
+        lambda found: services.set_layout(setup, found, by=request.user),
     )
 
 
@@ -79,19 +82,23 @@ def word_boxes(request: MemberRequest, pk: UUID) -> HttpResponse:
 def trial_word_boxes(request: MemberRequest, pk: UUID, number: int) -> HttpResponse:
     recording = get_object_or_404(Recording.objects.exclude(samples_file=""), pk=pk)
     trial = get_object_or_404(recording.trials.only("recording"), number=number)
-    back = f"{recording.get_absolute_url()}?trial={number}"
-    return _boxes_page(request, back, lambda found: set_trial_layout(trial, found, by=request.user))
+    return _boxes_page(
+        request,
+        f"this one trial of {recording.examinee}",
+        f"{recording.get_absolute_url()}?trial={number}",
+        lambda found: set_trial_layout(trial, found, by=request.user),
+    )
 
 
 def _boxes_page(
-    request: MemberRequest, back: Setup | str, keep: Callable[[dict[str, Any]], None]
+    request: MemberRequest, scope: str, back: Setup | str, keep: Callable[[dict[str, Any]], None]
 ) -> HttpResponse:
     usual = {"width": 1920, "height": 1080}
     return FormPage(
         "Say where the words stood",
         "Save the word boxes",
-        lead="A tracker's area-of-interest export has this table. It names the places of struggle, "
-        "in earlier recordings too, and changes no score.",
+        lead="A tracker's area-of-interest export has this table. It changes no score, and "
+        f"names the places of struggle in {scope}.",
         done="The word boxes are saved.",
         back=back,
     ).respond(

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from django.db.models import Count, F
 
 from psychometrics.battery.records import ratings_table
 from psychometrics.calibrations.sampling import last_of_each_rater, usable_ratings
+from psychometrics.engine.ages import AGE_STARTS, count_covered
 from psychometrics.engine.agreement import RaterLeniency, rater_agreement
 from psychometrics.engine.metrics import Estimate
 from psychometrics.engine.ranges import POSITIVE, range_of
@@ -16,7 +18,6 @@ from screening.ratings.blindness import veiled_from
 from screening.ratings.scales import Scale, in_order
 
 MOST_RATINGS = 2000
-AGE_GROUPS = (("Aged 7 to 9", 7, 10), ("Aged 10 to 15", 10, 16), ("Aged 16 and over", 16, 200))
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def dashboard_for(test: TestVersion, viewer: Member) -> Dashboard:
         overall.setdefault(rating.sitting_id, []).append(rating.overall)
     # Like a calibration, this counts a person once, by their latest rated sitting.
     people = {each.person: (each.sitting_id, each.age) for each in list(described)[::-1]}.values()
-    ages = [age for _, age in people if age is not None]
+    ages = np.array([age for _, age in people], float)
+    by_age = count_covered(ages, (0 if (ages < AGE_STARTS[0]).any() else AGE_STARTS[0], None))
     positive = sum(range_of(sum(overall[pk]) / len(overall[pk])) in POSITIVE for pk, _ in people)
     requests = RatingRequest.objects.values_list("sitting__test", "kind").annotate(Count("pk"))
     kinds = {kind: count for test_id, kind, count in requests if test_id == test.pk}
@@ -65,10 +67,7 @@ def dashboard_for(test: TestVersion, viewer: Member) -> Dashboard:
             Need("Everyone", len(people), FEWEST_PEOPLE),
             Need("Rated 6 or more", positive, FEWEST_IN_A_GROUP),
             Need("Rated under 6", len(people) - positive, FEWEST_IN_A_GROUP),
-            *(
-                Need(group, sum(low <= age < high for age in ages), FEWEST_IN_A_GROUP)
-                for group, low, high in AGE_GROUPS
-            ),
+            *(Need(f"Aged {group}", rated, FEWEST_IN_A_GROUP) for group, rated in by_age.items()),
         ],
         double_rated=agreement.double_rated,
         agreement=[(scale, agreement.icc[scale.name]) for scale in in_order(agreement.icc)],

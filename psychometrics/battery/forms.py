@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 
 from psychometrics.calibrations.forms import AgeLimitsForm
 from psychometrics.engine.ranges import DEFAULT_CUTS, check_cuts
+from psychometrics.models import Calibration
 
 
 class ItemNames(forms.CharField):
@@ -33,6 +34,11 @@ class BatteryForm(AgeLimitsForm):
     )
     keep_items = ItemNames(label="Items to keep even if they misfit", required=False)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.is_bound and Calibration.in_use_for(self.test) is None:
+            del self.fields["equate"]
+
     def clean_cuts(self) -> list[float]:
         words = self.cleaned_data["cuts"].replace(", ", " ").split()
         try:
@@ -47,4 +53,6 @@ class BatteryForm(AgeLimitsForm):
         for field in ("drop_items", "keep_items"):
             if unknown := [name for name in values.get(field, ()) if name not in self.test.items]:
                 self.add_error(field, f"The test has no item called {unknown[0]}.")
+        if values.get("equate") and values.get("cuts", list(DEFAULT_CUTS)) != list(DEFAULT_CUTS):
+            self.add_error("cuts", "Keeping the scale keeps its cuts. Leave these as they were.")
         return values

@@ -56,6 +56,8 @@ class Battery(Method):
         if file.ignored_columns:
             progress(0, f"Ignoring columns that are not items: {', '.join(file.ignored_columns)}")
         if options["equate"]:
+            if options["cuts"]:
+                raise ValueError("Equating keeps the model's cuts. To move them, calibrate afresh.")
             base = load_path(options["equate"])
             return self._equate(base, file.responses, settings, origin, progress)
         groups = dict(file.groups)

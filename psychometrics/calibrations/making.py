@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
@@ -29,6 +30,8 @@ from screening.versions.services import find_test, test_with_items
 
 if TYPE_CHECKING:
     from psychometrics.engine.model_file import ModelFile
+
+FAILURE_SHOWN = timedelta(days=1)  # a sample that is too small may stay so for a year
 
 
 def start_as_asked(test: TestVersion, values: Options, *, by: Member) -> Job:

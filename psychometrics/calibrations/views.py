@@ -1,4 +1,3 @@
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -26,7 +25,6 @@ from screening.models import TestVersion
 from screening.ratings.blindness import veiled_from
 
 MOST_SET_ASIDE_SHOWN = 200
-FAILURE_SHOWN = timedelta(days=1)  # a sample that is too small may stay so for a year
 
 
 def _calibration(pk: UUID) -> Calibration:
@@ -46,7 +44,7 @@ def calibration_list(request: MemberRequest) -> HttpResponse:
             (test, job)
             for test in tests
             if (job := jobs.unfinished(making.calibrate, test.pk))
-            and not (job.failed and job.sent_at < timezone.now() - FAILURE_SHOWN)
+            and not (job.failed and job.sent_at < timezone.now() - making.FAILURE_SHOWN)
         ],
         "has_tests": bool(tests),
     }

@@ -49,12 +49,13 @@ def answers(request: MemberRequest, pk: UUID) -> HttpResponse:
 def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     questionnaire = get_object_or_404(Questionnaire, pk=pk)
     return FormPage(
-        "Delete the student's answers",
+        f"Delete the answers of {questionnaire.student_name}",
         "Delete the answers",
         lead="Their answers, comments and ratings of supports are deleted for good, and their "
         "link closes. Their support plans stay.",
         done="The answers are deleted.",
         back=questionnaire,
+        final=True,
     ).respond(
         request,
         DeletionForm(request.POST or None),

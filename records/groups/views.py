@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpResponse
@@ -15,7 +14,7 @@ from records.members.roles import Role
 from records.members.second_factor.confirming import needs_fresh_code
 from records.models import Group, Membership
 from records.pages.access import MemberRequest, action, go_back, page
-from records.pages.forms import FormPage
+from records.pages.forms import FormPage, confirmation
 from records.pages.paging import page_of
 
 
@@ -62,7 +61,7 @@ def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
         back=group,
     ).respond(
         request,
-        forms.Form(request.POST or None),
+        confirmation(request),
         lambda _: services.delete_group(group, by=request.user),
         then="groups",
     )
@@ -76,7 +75,8 @@ def add(request: MemberRequest, pk: UUID) -> HttpResponse:
         messages.success(request, f"Added {len(form.cleaned_data['chosen'])} to the group.")
         return redirect(group)
     words = request.POST.get("words", "").strip()
-    found = page_of(request, find_examinees(words).exclude(memberships__group=group))
+    others = find_examinees(words).exclude(memberships__group=group)
+    found = page_of(request, others if words else others.filter(unnamed=False))
     context = {"group": group, "words": words, "page": found}
     return render(request, "records/group_add.html", context)
 

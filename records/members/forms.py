@@ -9,6 +9,13 @@ from records.models import Member
 
 STATES = ("active", "invited", "disabled")
 PASSWORD_HINT = "At least 12 characters. A few unrelated words work well."  # noqa: S105
+WORK = {
+    Role.ADMINISTRATOR: "manages members and policies, and sees no results",
+    Role.STAFF: "registers people, takes consent and sends reports",
+    Role.DIAGNOSTICIAN: "rates sittings and signs reports",
+    Role.LEAD: "imports samples and calibrates, and sees no names",
+    Role.ADVISER: "runs the office's plans, letters and exams",
+}
 
 
 class MemberDetails(forms.Form):
@@ -17,11 +24,8 @@ class MemberDetails(forms.Form):
         max_length=120, required=False, help_text="Printed under their name on reports they sign."
     )
     roles = forms.MultipleChoiceField(
-        choices=Role.choices,
+        choices=[(role.value, f"{role.label}: {work}") for role, work in WORK.items()],
         widget=forms.CheckboxSelectMultiple,
-        help_text="Clinic staff register people and take consent. Diagnosticians rate and sign. "
-        "Calibration leads import samples and calibrate, and see no names. Advisers run the "
-        "disability office. Administrators manage members and policies, and see no results.",
     )
 
 

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 
 from records.jobs.kinds import KINDS, JobKind
+from records.links.services import only_local
 from records.models import Job, Member
 
 register = template.Library()
@@ -34,6 +35,12 @@ def nav_link(context: template.Context, label: str, url: str, *also: str) -> Any
     href, path = reverse(url), context["request"].path
     current = path == href if href == "/" else path.startswith((href, *also))
     return {"label": label, "href": href, "current": current}
+
+
+@register.inclusion_tag("components/only_local.html")
+def only_local_notice() -> Any:
+    """For a page that hands out a link or a code."""
+    return {"only_local": only_local()}
 
 
 @register.simple_tag(takes_context=True)

@@ -87,6 +87,11 @@ def at_most(megabytes: int) -> Callable[["UploadedFile[bytes]"], None]:
     return _SizeLimit(megabytes * 2**20, f"This file is over the limit of {megabytes} MB.")
 
 
+def confirmation(request: HttpRequest) -> forms.Form:
+    """A form with no field, which any POST submits."""
+    return forms.Form(request.POST if request.method == "POST" else None)
+
+
 @dataclass(frozen=True)
 class FormPage:
     """A page whose one job is a form."""
@@ -97,6 +102,7 @@ class FormPage:
     done: str = ""  # the message after success
     back: Any = None  # where "Cancel" leads, and success too unless told otherwise
     template: str = "components/form_page.html"
+    final: bool = False  # it cannot be undone
 
     def respond(
         self,

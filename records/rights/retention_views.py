@@ -78,6 +78,7 @@ def confirm(request: MemberRequest) -> HttpResponse:
         "activity before their turn is kept.",
         done="The erasure has begun.",
         back="retention",
+        final=True,
     ).respond(request, forms.ConfirmDueForm(request.POST or None), submit)
 
 

@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib import messages
 from django.db import transaction
 from django.db.models import F
 from django.http import HttpResponse
@@ -14,7 +13,7 @@ from records.audit import log as audit
 from records.jobs import queueing as jobs
 from records.models import Examinee, Guardian, Member
 from records.pages.access import MemberRequest, action, page
-from records.pages.forms import FormPage
+from records.pages.forms import FormPage, confirmation
 from records.pages.paging import page_of
 from records.rights import copies, forms, requests
 from records.rights.erasure import finish_erasure
@@ -86,11 +85,18 @@ def request_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     return render(request, "records/rights/request.html", context)
 
 
-@action("rights.handle")
+@page("rights.handle", form=True)
 def extend(request: MemberRequest, pk: UUID) -> HttpResponse:
-    requests.extend_request(_asked(request, pk), by=request.user)
-    messages.success(request, "It is extended. Tell the person why, within the first month.")
-    return redirect("data_request", pk)
+    asked = _asked(request, pk)
+    return FormPage(
+        f"Extend request {asked.reference}",
+        "Extend by two months",
+        lead="You must tell the person why, within the first month. This cannot be undone.",
+        done="It is extended.",
+        back=asked,
+    ).respond(
+        request, confirmation(request), lambda _: requests.extend_request(asked, by=request.user)
+    )
 
 
 @page("rights.handle", form=True)
@@ -125,7 +131,7 @@ def send_copy(request: MemberRequest, pk: UUID) -> HttpResponse:
         return render(request, "records/rights/code.html", {"code": code, "copy": copy})
 
     return FormPage(
-        "E-mail a link to the copy",
+        f"E-mail a link to the copy for request {asked.reference}",
         "Send the link",
         lead="The link opens only with a code, which you pass on by phone or in person. "
         "An earlier link closes.",
@@ -145,6 +151,7 @@ def erase(request: MemberRequest, pk: UUID) -> HttpResponse:
         done="The records are erased.",
         back=asked,
         template="records/rights/erase.html",
+        final=True,
     ).respond(
         request,
         forms.EraseForm(request.POST or None),

@@ -27,6 +27,8 @@ class Families:
         self.added: list[Guardian] = []
         self.tied: list[Guardianship] = []
         self.changed: dict[UUID, Guardian] = {}
+        # Names that differ from a barred guardian's, yet are taken for theirs.
+        self.kept_out: list[tuple[Examinee, str, Guardian]] = []
         self._listed = listed
         self._children: defaultdict[UUID, list[UUID]] = defaultdict(list)
         self._settled: defaultdict[UUID, set[str]] = defaultdict(set)
@@ -54,6 +56,8 @@ class Families:
             ties.append(tie)
             self.tied.append(tie)
             changes.append(f"New guardian: {', '.join(filter(None, contact[:3]))}")
+        elif tie.barred and contact.name and name_gap(tie.guardian.name, contact.name):
+            self.kept_out.append((examinee, contact.name, tie.guardian))
         guardian, settled = tie.guardian, self._settled[tie.guardian_id]
         for field, label in LABELS.items():
             old, new = getattr(guardian, field), getattr(contact, field)

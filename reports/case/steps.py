@@ -93,6 +93,8 @@ def _before_signing(conclusion: Conclusion, reports: list[Report]) -> Step:
 
     if conclusion.basis == "misfit" and conclusion.bar_to_signing and not conclusion.rated_by_hand:
         return judge(conclusion.bar_to_signing, "Resolve the flag", "misfit_resolve")
+    if conclusion.basis == "nothing":
+        return judge("The sitting waits for a diagnostician's rating.", "Rate the sitting", "rate")
     if conclusion.bar_to_signing or not reports:
         return judge(conclusion.bar_to_signing, "Rate the sitting", "rate")
     if conclusion.findings.held_back:

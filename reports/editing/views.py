@@ -31,7 +31,7 @@ def options(request: MemberRequest, pk: UUID) -> HttpResponse:
     report = _draft(request, pk)
     form = OptionsForm.of(report, request.POST or None)
     lead = "The Spanish is model-written. What people typed is printed as they typed it."
-    return FormPage("Language and paper", "Save", lead, back=report).respond(
+    return FormPage(f"Language and paper for {report.examinee}", "Save", lead, back=report).respond(
         request, form, lambda values: services.set_options(report, **values, by=request.user)
     )
 
@@ -106,10 +106,10 @@ def item(request: MemberRequest, pk: UUID) -> HttpResponse:
 
     if chosen is None:
         gone = bool(request.POST.get("item"))
-        title, lead = "Add advice", "The item has left the draft, but you can add it." * gone
+        verb, lead = "Add", "The item has left the draft, but you can add it." * gone
     elif chosen.required:
-        title, lead = f"Add to: {chosen.title}", chosen.text
+        verb, lead = "Add to the", f"{chosen.title}. {chosen.text}"
     else:
-        title, lead = "Reword advice", f"Why it is advised: {chosen.reason}"
-    back = reverse("report_advice", args=[pk])
+        verb, lead = "Reword", f"Why it is advised: {chosen.reason}"
+    title, back = f"{verb} advice for {report.examinee}", reverse("report_advice", args=[pk])
     return FormPage(title, "Save the advice", lead, back=back).respond(request, form, submit)

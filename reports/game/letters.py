@@ -11,16 +11,22 @@ from django.utils import formats, translation
 from records.models import Member
 from records.pdf import render_pdf
 from reports.game.triage import Row
-from reports.models import FollowUp
+from reports.models import FollowUp, Letterhead
 
 WORDS = tomllib.loads(Path(__file__).with_name("letters.toml").read_text("utf-8"))
 
 
 def letters_pdf(rows: Sequence[Row], *, by: Member) -> bytes:
     letters = [_letter(row, by) for row in rows]
-    context = {"letters": letters, "member": by, "organisation": by.organisation}
+    context = {
+        "letters": letters,
+        "member": by,
+        "organisation": by.organisation,
+        "letterhead": Letterhead.objects.first(),
+    }
     html = render_to_string("reports/game/letters_pdf.html", context)
-    return render_pdf(html, stylesheets=["records/sheets.css", "reports/letters.css"])
+    sheets = ["records/sheets.css", "reports/report.css", "reports/letters.css"]
+    return render_pdf(html, stylesheets=sheets)
 
 
 def _letter(row: Row, by: Member) -> dict[str, Any]:

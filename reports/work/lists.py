@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from records.examinees.services import by_external_id, find_examinees
 from records.organisations.workplace import acting_as
@@ -54,6 +54,13 @@ def shared(request: MemberRequest) -> HttpResponse:
     with acting_as(request.user, "reports.read"):  # as when one of them is opened
         narrowed = ReportFilters(request.GET, shared_with_office(), request.user)
         return _listing(request, narrowed, report_line, title="Reports shared with the office")
+
+
+@page("office.read")
+def shared_report(request: MemberRequest, sitting: UUID) -> HttpResponse:
+    """The office knows a referral only by its sitting."""
+    with acting_as(request.user, "reports.read"):
+        return redirect(get_object_or_404(shared_with_office(), sitting=sitting))
 
 
 def queue_list(queue: Queue) -> View:

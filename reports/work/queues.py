@@ -58,7 +58,7 @@ def _invitation(invitation: Any) -> Line:
 
 def _sitting(sitting: Any, page: str = "") -> Line:
     url = reverse(page, args=[sitting.pk]) if page else sitting.get_absolute_url()
-    return Line(str(sitting.examinee), url, _dated("Taken", sitting.created_at))
+    return Line(str(sitting.examinee), url, sitting.when)
 
 
 def report_line(report: Any) -> Line:

@@ -12,6 +12,7 @@ urlpatterns = [
     path("sittings/<uuid:pk>/scored/", case.scoring_progress, name="scoring_progress"),
     path("signed/", lists.signed, name="signed_reports"),
     path("shared/", lists.shared, name="shared_reports"),
+    path("shared/<uuid:sitting>/", lists.shared_report, name="shared_report"),
     path("work/unsent/done/", lists.ticking_off(Errand.Kind.SEND), name="unsent_done"),
     path("work/outdated/done/", lists.ticking_off(Errand.Kind.REVIEW), name="outdated_done"),
     *(

@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from eyetracking.models import Recording
+from psychometrics.calibrations import making
 from psychometrics.models import Calibration, MisfitResolution, Score
 from psychometrics.scores import misfit
 from records import bulk
@@ -186,6 +187,8 @@ def failed_jobs(member: Member) -> QuerySet[Job]:
         kind__in=[name for name, kind in KINDS.items() if member.may(kind.to_restart)],
         created_at__gt=timezone.now() - FAILED_LATELY,
     ).order_by("-created_at")
+    stale = timezone.now() - making.FAILURE_SHOWN
+    failed = failed.exclude(kind=making.calibrate.name, sent_at__lt=stale)
     if limited_member() is None:
         return failed
     subjects = set(failed.values_list("subject_id", flat=True)[:MOST_FAILED])

@@ -16,7 +16,6 @@ from records import files
 from records.audit import log as audit
 from records.consent.rounds import asking
 from records.errors import Refused
-from records.links.services import only_local
 from records.models import Consent, ConsentRequest, Group, Job
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
@@ -115,7 +114,6 @@ def cards_page(request: MemberRequest, pk: UUID) -> HttpResponseBase:
         "whole": whole,
         "holders": holders,
         "needed": sum(each.needs_card for each in holders),
-        "loopback": only_local(),
     }
     return render(request, "screening/groups/cards.html", context)
 
@@ -173,7 +171,7 @@ def _next_step(state: dict[str, Any]) -> int:
     if not state["size"]:
         return 1
     if not state["whole"]:
-        return 3 if state["agreed"] else 2
+        return 3 if state["agreed"] > state["unanswered"] else 2
     if state["without_card"]:
         return 4
     return 5 if state["finished"] < state["invited"] else 6

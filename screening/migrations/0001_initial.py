@@ -193,7 +193,7 @@ class Migration(migrations.Migration):
                         ),
                     ],
                     options={
-                        "ordering": ["name", "language"],
+                        "ordering": ["kind", "language", "name"],
                     },
                 ),
                 migrations.CreateModel(

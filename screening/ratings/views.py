@@ -33,7 +33,9 @@ def rate(request: MemberRequest, pk: UUID) -> HttpResponse:
     if adjudicating:
         blindness.expose(member, sitting)
         others = RatingTable(list(sitting.ratings.filter(is_current=True).select_related("member")))
-    initial = {name: int(value) for name, value in own.by_scale.items()} if own else {}
+    # A dispute can follow its author's own rating at once, and a second Enter must not settle it.
+    given = own.by_scale if own and not adjudicating else {}
+    initial = {name: int(value) for name, value in given.items()}
     form = RatingForm(request.POST or None, initial=initial | {"adjudicating": adjudicating})
 
     def save(_: object) -> HttpResponse:
@@ -66,7 +68,7 @@ def unratable(request: MemberRequest, pk: UUID) -> HttpResponse:
         return _move_on(request, sitting, "The sitting is marked as unratable.")
 
     return FormPage(
-        "Mark the sitting as unratable",
+        f"Mark the sitting of case {sitting.examinee.reference} as unratable",
         "Mark as unratable",
         lead="It leaves the queue and later samples, and no report can rest on it.",
         back=reverse("rate", args=[pk], query=request.GET),

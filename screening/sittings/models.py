@@ -4,6 +4,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from django.db import models
 from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.timezone import localdate
 
 from records.examinees.models import Background
 from records.files import private_file
@@ -138,6 +140,12 @@ class Sitting(Record, Background):
 
     def get_absolute_url(self) -> str:
         return reverse("case", args=[self.examinee_id])
+
+    @property
+    def when(self) -> str:
+        """An imported sitting may have no date of its own."""
+        word = "Taken" if self.taken_on else "Imported"
+        return f"{word} {date_format(self.taken_on or localdate(self.created_at), 'j M Y')}"
 
     @property
     def second_language(self) -> bool:

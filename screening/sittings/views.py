@@ -100,10 +100,11 @@ def void(request: MemberRequest, pk: UUID) -> HttpResponse:
     return FormPage(
         f"Void the sitting of {sitting.examinee}",
         "Void the sitting",
-        lead="Its answers, scores and ratings are never used again, and any signed report on it "
-        "is withdrawn. This cannot be undone.",
+        lead=f"{sitting.test}. {sitting.when}. Its answers, scores and ratings are never used "
+        "again, and any signed report on it is withdrawn. This cannot be undone.",
         done="The sitting is void.",
         back=sitting,
+        final=True,
     ).respond(
         request,
         VoidingForm(request.POST or None),

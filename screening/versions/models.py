@@ -32,7 +32,7 @@ class TestVersion(Record):
     content_file = private_file()  # a ZIP of its folder
 
     class Meta:
-        ordering = ["name", "language"]
+        ordering = ["kind", "language", "name"]
         constraints = [
             models.UniqueConstraint(
                 fields=["organisation", "name", "language"], name="one_test_a_name_and_language"

@@ -152,6 +152,22 @@ def test_any_name_is_plain_text_on_every_page(clinic, records):
     assert {"case", "group", "office_student", "audit"} <= naming
 
 
+def test_a_form_about_one_person_says_whom(clinic, records):
+    """With two tabs open, nothing else tells one child's form from another's."""
+    unnamed = []
+    for name, access in TABLE.items():
+        named = [records[key] for key in access.records]
+        subjects = (getattr(each, "examinee", each) for each in named)
+        person = next((each for each in subjects if isinstance(each, Examinee)), None)
+        if person and access.get and access.post:
+            visitor = Visitor(getattr(clinic, min(access.get)))
+            response = visitor.get(url(name, *named))
+            known_as = (person.given_name, person.reference, str(named[0]), named[0].reference)
+            if response.status_code == 200 and not any(e in shown(response) for e in known_as):
+                unnamed.append(name)
+    assert unnamed == ["recording_setup_add", "recording_show"]  # which are about a text
+
+
 def test_someone_signed_out_is_sent_to_sign_in(records):
     faults = []
     for name, method, roles, response, written in walk(None, records):

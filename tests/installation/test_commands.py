@@ -141,6 +141,11 @@ def test_equating_adds_items_and_keeps_the_old_scores(lexiscope, model, cohort, 
     output, _ = lexiscope("calibrate", "battery", later, "--equate", model, "--out", equated)
 
     assert "sounds.new" in json.dumps(json.loads(output)["equating"])
+    moved = ("--equate", model, "--out", tmp_path / "moved", "--cuts", *"1357")
+    assert (
+        "keeps the model's cuts"
+        in lexiscope("calibrate", "battery", later, *moved, succeeds=False)[1]
+    )
     before, after = (
         list(csv.DictReader(lexiscope("score", each, children)[0].splitlines()))[:2]
         for each in (model, equated)

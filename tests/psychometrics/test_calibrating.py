@@ -3,6 +3,7 @@
 import io
 import zipfile
 from dataclasses import replace
+from datetime import timedelta
 
 import numpy as np
 import pytest
@@ -16,10 +17,10 @@ from psychometrics.calibrations.standing import standing_of
 from psychometrics.engine.battery import Ratings, Settings, calibrate
 from psychometrics.engine.model_file import ModelFile
 from records.errors import Refused
-from records.models import Examinee
+from records.models import Examinee, Job
 from screening.models import Sitting
 from tests.simulation import as_files, cohort
-from tests.visiting import Visitor
+from tests.visiting import Visitor, url
 
 pytestmark = pytest.mark.django_db
 
@@ -100,6 +101,23 @@ def test_equating_adds_items_and_keeps_the_scale(clinic):
     clinic.put_to_use(equated)
     before, after = (sitting.scores.get(calibration=each).value for each in (base, equated))
     assert after == pytest.approx(before, abs=1e-6)
+
+
+def test_equating_is_offered_with_a_calibration_in_use_and_refuses_other_cuts(clinic):
+    lead, address = Visitor(clinic.lead), f"{url('calibration_start')}?test={clinic.test.pk}"
+    assert "Keep the scale" not in lead.get(address).text
+    clinic.put_to_use()
+    assert "Keep the scale" in lead.get(address).text
+    asked = {"equate": "on", "seed": 0}
+    assert "keeps its cuts" in lead.post(address, asked | {"cuts": "1 3 5 7"}).text
+    assert lead.post(address, asked | {"cuts": "2 4 6 8"}).status_code == 302
+
+
+def test_a_sample_that_is_too_small_leaves_the_home_page_after_a_day(clinic):
+    job, _ = clinic.calibrate()
+    assert "did not finish 1" in Visitor(clinic.lead).read("home")
+    Job.objects.update(sent_at=job.sent_at - timedelta(hours=25))
+    assert "did not finish 1" not in Visitor(clinic.lead).read("home")
 
 
 def test_equating_does_not_bring_back_an_item_that_the_lead_dropped():

@@ -9,9 +9,12 @@ from psychometrics.battery.floors import floors
 from psychometrics.calibrations import diagnosis_check
 from psychometrics.calibrations.approval import approve
 from psychometrics.calibrations.standing import standing_of
+from psychometrics.models import Score
 from records.consent.models import Purpose
 from records.consent.services import withdraw_consent
 from records.errors import Refused
+from reports.work.stranded import follow_lost_standing
+from screening.models import RatingRequest
 from screening.versions.services import approve_items
 from tests.visiting import Visitor, run_jobs
 
@@ -101,6 +104,20 @@ def test_diagnoses_count_from_thirty_of_each_and_must_agree_four_times_in_five(c
 
     clinic.diagnose(missed.examinee, "retracted")
     assert standing_of(calibration).clinical
+
+    # A withdrawal tips it too, and whoever then lacks a rating reaches the raters.
+    clinic.set_policies(monitoring_share=0)
+    diagnose(clinic, "confirmed", 9, 4)
+    diagnose(clinic, "confirmed", 1, 1)
+    waiting = clinic.scored()
+    follow_lost_standing(clinic.organisation)
+    run_jobs()
+    assert not RatingRequest.objects.filter(sitting=waiting).exists()
+    caught = Score.objects.filter(range="very_high", sitting__examinee__diagnoses__isnull=False)
+    clinic.withdraw(caught.first().sitting.examinee, "calibration")
+    follow_lost_standing(clinic.organisation)
+    run_jobs()
+    assert RatingRequest.objects.filter(sitting=waiting).exists()
 
 
 @pytest.mark.django_db

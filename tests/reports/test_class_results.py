@@ -8,6 +8,7 @@ from django.utils import timezone
 from records.errors import Refused
 from records.models import Group
 from reports.game.triage import triage_of
+from reports.letterhead.services import set_letterhead
 from reports.models import FollowUp, Report
 from screening.models import Invitation, RatingRequest, Sitting
 from screening.player.sittings import end_early
@@ -83,6 +84,7 @@ def test_children_are_referred_once_and_their_letters_hold_no_result(clinic, les
     assert "Tick at least one" in staff.send("group_refer", group)
     for _ in range(2):
         staff.send("group_refer", group, sitting=ticked[:2])
+    set_letterhead(address="1 Quay Street", contact="", by=clinic.administrator)
     printed = staff.post(url("group_letters", group), {"sitting": ticked})
 
     referred = Group.objects.get(name="4B: referred")
@@ -93,7 +95,7 @@ def test_children_are_referred_once_and_their_letters_hold_no_result(clinic, les
     assert "A referred group is not ranked" in staff.read("group_results", referred)
     letters = pages_of(b"".join(printed.streaming_content))
     by_name = {name: letter for letter in letters for name in NAMES if name in letter}
-    assert len(letters) == 6
+    assert ["1 Quay Street" in letter for letter in letters] == [True] * 6
     assert "longer set of reading tasks" in by_name["李明"]
     assert "get in touch" in by_name["<b>x</b>"]
     assert sum("No es un diagnóstico" in letter for letter in letters) == 1

@@ -19,6 +19,8 @@ def office_sees(clinic, report):
     adviser = Visitor(clinic.adviser)
     readable = adviser.get(url("report", report)).status_code == 200
     assert ("Ottilie" in adviser.read("shared_reports")) == readable
+    found = adviser.get(url("shared_report", report.sitting)).get("Location")
+    assert (found == url("report", report)) == readable
     assert readable or adviser.get(url("report_pdf", report)).status_code == 403
     assert referrals_in_force().exists() == readable
     return readable

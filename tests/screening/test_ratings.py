@@ -7,7 +7,7 @@ from screening.models import RatingRequest
 from screening.ratings.blindness import unveil
 from screening.ratings.queue import claim_next, pass_on
 from screening.ratings.services import verdict_on
-from tests.visiting import Visitor
+from tests.visiting import Visitor, url
 
 pytestmark = pytest.mark.django_db
 
@@ -78,6 +78,29 @@ def test_two_diagnosticians_can_settle_their_own_dispute(clinic, second):
     assert (verdict_on(sitting).by_scale, sampled(clinic)) == ({"overall": 6}, [2, 8])
 
 
+def test_a_dispute_does_not_start_from_the_rating_of_whoever_settles_it(clinic, second):
+    def chosen():
+        return Visitor(second).get(url("rate", sitting)).context["form"]["overall"].value()
+
+    sitting = clinic.sit()
+    clinic.rate(sitting, 8, by=second)
+    assert chosen() == 8
+    clinic.rate(sitting, 2)
+    assert chosen() is None
+
+
+def test_the_dashboard_counts_the_age_groups_that_a_calibration_does(clinic):
+    def by_age():
+        needs = dashboard_for(clinic.test, clinic.lead).needs
+        return {need.group: need.rated for need in needs if need.group.startswith("Aged")}
+
+    for age in (9.99, 10, None):
+        clinic.rate(clinic.sit(age=age, answers={}), 5)
+    assert by_age() == {"Aged 7-9": 1, "Aged 10-15": 1, "Aged 16 up": 0}
+    clinic.rate(clinic.sit(age=6.5, answers={}), 5)
+    assert by_age()["Aged under 7"] == 1
+
+
 def test_a_lone_diagnostician_waits_for_nobody(clinic):
     clinic.set_policies(second_rating_share=100)
     assert clinic.signed_report().state == "signed"
@@ -118,7 +141,7 @@ def test_the_dashboard_shows_agreement_leniency_and_what_is_needed(clinic, secon
     dashboard = dashboard_for(clinic.test, clinic.lead)
     missing = {need.group: need.missing for need in dashboard.needs}
     leniency = {name: rater.leniency for name, rater in dashboard.raters}
-    assert (missing["Everyone"], missing["Aged 7 to 9"], missing["Aged 10 to 15"]) == (132, 12, 30)
+    assert (missing["Everyone"], missing["Aged 7-9"], missing["Aged 10-15"]) == (132, 12, 30)
     assert (missing["Rated 6 or more"], dashboard.double_rated) == (22, 18)
     assert 0.9 < dashboard.agreement[0][1].value < 1
     assert leniency[second.name] > 0 > leniency[clinic.diagnostician.name]

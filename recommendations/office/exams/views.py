@@ -46,6 +46,11 @@ class ExamForm(forms.ModelForm[Exam]):
         fields = ["code", "section", "paper", "day", "start", "minutes", "room", "is_cancelled"]
         widgets = {"day": DateInput, "start": forms.TimeInput({"type": "time"}, format="%H:%M")}
 
+    def __init__(self, data: Any, *, instance: Exam) -> None:
+        super().__init__(data, instance=instance)
+        if instance._state.adding:
+            del self.fields["is_cancelled"]
+
 
 @page("office.read")
 def timetable(request: MemberRequest, pk: UUID) -> HttpResponse:

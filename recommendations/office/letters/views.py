@@ -104,6 +104,7 @@ def correct(request: MemberRequest, pk: UUID) -> HttpResponse:
         request,
         InstructorForm(request.POST or None, initial=vars(instructor)),
         lambda values: correct_instructor(instructor, **values, by=request.user),
+        context={"back": instructor.get_absolute_url()},
     )
 
 

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.forms import Form
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -22,7 +21,7 @@ from records import files
 from records.audit import log as audit
 from records.pages.access import MemberRequest, action, page
 from records.pages.downloads import csv_response
-from records.pages.forms import FormPage
+from records.pages.forms import FormPage, confirmation
 from records.pages.paging import page_of
 
 
@@ -168,8 +167,9 @@ def remove_document(request: MemberRequest, pk: UUID) -> HttpResponse:
         lead=f"{document}, by {document.issuer}. Its file is deleted for good.",
         done="The document is removed.",
         back=document.student,
+        final=True,
     ).respond(
         request,
-        Form(request.POST if request.method == "POST" else None),
+        confirmation(request),
         lambda _: services.remove_document(document, by=request.user),
     )

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import Count, Q
-from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,7 +16,7 @@ from recommendations.office.terms.models import Course, Enrolment, Term
 from recommendations.office.terms.reading import Listing, read_enrolments
 from records.errors import Refused
 from records.pages.access import MemberRequest, page
-from records.pages.forms import FormPage
+from records.pages.forms import FormPage, confirmation
 from records.pages.paging import page_of
 
 
@@ -42,7 +41,8 @@ def edit(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
 @page("office.read")
 def term_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     term = get_object_or_404(Term, pk=pk)
-    is_live = term.ends_on >= request.user.organisation.today()
+    today = request.user.organisation.today()
+    is_live = term.ends_on >= today
     courses = term.courses.annotate(
         enrolled=Count("enrolments", filter=Q(enrolments__is_dropped=False)),
         told=Count("enrolments", filter=Q(enrolments__tell=True)),
@@ -51,6 +51,7 @@ def term_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     context = {
         "term": term,
         "is_live": is_live,
+        "has_begun": term.starts_on <= today,
         "page": page_of(
             request, courses.order_by("code", "section").prefetch_related("instructors")
         ),
@@ -115,7 +116,7 @@ def enrol(request: MemberRequest, pk: UUID, term_pk: UUID) -> HttpResponse:
         enrolling.enrol_by_hand(term, Listing(str(pk), **values), by=request.user)
 
     return FormPage(
-        f"Add a course for {student}",
+        f"Add a course for {student}, {term}",
         "Add course",
         lead="If the term already has the course, its code is enough.",
         done="The course is added.",
@@ -134,7 +135,7 @@ def drop(request: MemberRequest, pk: UUID) -> HttpResponse:
         back=enrolment.student,
     ).respond(
         request,
-        Form(request.POST if request.method == "POST" else None),
+        confirmation(request),
         lambda _: services.drop_enrolment(enrolment, by=request.user),
     )
 

@@ -2,7 +2,6 @@ from typing import Any
 
 from allauth.account.internal.decorators import login_stage_required
 from django.contrib.auth import update_session_auth_hash
-from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,7 +16,7 @@ from records.members.second_factor.confirming import (
 from records.members.second_factor.forms import CodeForm, SetUpForm
 from records.members.second_factor.stage import SecondFactorStage
 from records.pages.access import MemberRequest, page
-from records.pages.forms import FormPage
+from records.pages.forms import FormPage, confirmation
 
 SET_UP = FormPage(
     "Set up your second factor", "Finish setting up", template="account/factor_set_up.html"
@@ -86,7 +85,7 @@ def recovery_codes(request: MemberRequest) -> HttpResponse:
         "Make new codes",
         lead="Codes are shown only once. When you make new ones, the old ones stop working.",
         back="account",
-    ).respond(request, Form(request.POST if request.method == "POST" else None), renew)
+    ).respond(request, confirmation(request), renew)
 
 
 def _show_codes(request: HttpRequest, *, then: str) -> HttpResponse:

@@ -11,7 +11,6 @@ from django.template.loader import render_to_string
 
 from records.audit import log as audit
 from records.errors import Refused
-from records.links.services import only_local
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 from records.wording import speaking
@@ -32,12 +31,7 @@ def share(request: MemberRequest, pk: UUID) -> HttpResponse:
 
     def submit(_: dict[str, Any]) -> HttpResponse:
         shared = services.share_by_link(report, **form.details(), by=request.user)
-        context = {
-            "shared": shared,
-            "link": shared.link,
-            "slip": _slip(shared),
-            "loopback": only_local(),
-        }
+        context = {"shared": shared, "link": shared.link, "slip": _slip(shared)}
         return render(request, "reports/delivery/shared.html", context)
 
     return FormPage(

@@ -111,6 +111,7 @@ TABLE = {
     "drafts": page(DIAGNOSTICIAN),
     "signed_reports": page(CLINICAL),
     "shared_reports": page(ADVISER),
+    "shared_report": page(ADVISER, "sitting"),
     "report": Access(("shared",), CLINICAL | ADVISER, DIAGNOSTICIAN, {"seen": "0", "comment": "A"}),
     "report_pdf": page(CLINICAL | ADVISER, "shared"),
     "report_pdf_progress": page(CLINICAL | ADVISER, "shared"),

@@ -15,7 +15,7 @@ TABLE = {
     "data_requests": page(ADMINISTRATOR),
     "data_request_add": form(ADMINISTRATOR),
     "data_request": page(ADMINISTRATOR, "copy_request"),
-    "data_request_extend": button(ADMINISTRATOR, "copy_request"),
+    "data_request_extend": form(ADMINISTRATOR, "copy_request"),
     "data_request_close": form(ADMINISTRATOR, "copy_request", outcome="withdrawn"),
     "data_request_copy": button(ADMINISTRATOR, "copy_request"),
     "data_request_send": form(ADMINISTRATOR, "copy_request"),

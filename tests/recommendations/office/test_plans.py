@@ -145,3 +145,10 @@ def test_the_simulated_term_fills_the_queue_and_the_totals(clinic):
     for row in ("With a decision,5 to 9", "Extra time,5 to 9", "Hearing,fewer", "Captions,fewer"):
         assert row in totals
     assert not any(student.name in totals for student in Student.objects.all())
+
+
+def test_feedback_is_not_offered_before_a_term_begins(desk):
+    assert "Ask for feedback" in desk.browser.read("office_term", desk.term)
+    assert "Ask for feedback" not in desk.browser.read(
+        "office_term", desk.add_term("Spring", 70, 99)
+    )

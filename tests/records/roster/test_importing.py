@@ -203,6 +203,18 @@ def test_a_barred_guardian_does_not_come_back_at_a_new_address(clinic):
     assert import_roster(clinic, ZOE.replace("Sam Lane,sam", "Samuel Lane,new")).unchanged == 1
 
 
+def test_the_preview_says_who_is_taken_for_a_barred_guardian(clinic):
+    def preview(line):
+        return Visitor(clinic.staff).read("roster", upload(clinic, line))
+
+    import_roster(clinic, ZOE)
+    Guardianship.objects.update(barred=True)
+    assert "who is barred" not in preview(ZOE)
+    assert "Pam Lane is taken to be Sam Lane" in preview(
+        ZOE.replace("Sam Lane,sam", "Pam Lane,pam")
+    )
+
+
 def test_the_preview_questions_one_guardian_for_a_whole_class(clinic):
     lines = (f"{name} Ruiz,2015-03-14,gil@school.example" for name in "ABCDEFG")
     roster = upload(clinic, *lines, header="Alumno,Nacimiento,Correo del tutor")

@@ -1,6 +1,6 @@
 """Each queue has what waits for its role, and loses it once that is done."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -146,3 +146,31 @@ def test_the_number_of_queries_does_not_grow(clinic):
     few = counts()
     add_one_of_each()
     assert counts() == few
+
+
+def test_each_role_has_its_checklist_until_its_own_first_result(clinic):
+    def starting():
+        roles = (role for role in MEMBERS if role != "administrator")
+        return {r for r in roles if "Getting started" in Visitor(getattr(clinic, r)).read("home")}
+
+    assert starting() == {"staff", "diagnostician", "lead", "adviser"}
+    sitting = clinic.sit()
+    assert starting() == {"diagnostician", "lead", "adviser"}
+    clinic.rate(sitting, 9)
+    clinic.sign(sitting)
+    clinic.candidate()
+    assert starting() == {"adviser"}
+
+
+def test_a_sitting_with_no_date_is_not_said_to_be_taken_on_the_day_of_its_import(clinic):
+    clinic.sit(taken_on=date(2020, 3, 4))
+    undated = clinic.sit()
+    queue = Visitor(clinic.diagnostician).read("to_rate")
+    assert ("Taken 4 Mar 2020" in queue, queue.count("Taken"), "Imported" in queue) == (
+        True,
+        1,
+        True,
+    )
+    assert "waits for a diagnostician's rating" in Visitor(clinic.staff).read(
+        "case", undated.examinee
+    )

@@ -186,3 +186,21 @@ def test_namesakes_cards_differ_by_their_birthdays(clinic, invited, monkeypatch)
         ("Ann", "March"),
     ]
     assert Visitor(clinic.staff).read("group_seats", whole.group).count("born") == 2
+
+
+def test_a_group_is_led_to_invitations_only_once_most_have_answered(clinic):
+    def step():
+        return Visitor(clinic.staff).get(url("group", group)).context["step"]
+
+    group, children = make_class(clinic, "Ann", "Bo", "Cy")
+    return_forms(clinic, children[0])
+    assert step() == 2
+    return_forms(clinic, children[1])
+    assert step() == 3
+
+
+@pytest.mark.parametrize(("address", "warns"), [("127.0.0.1:8000", True), ("hill.example", False)])
+def test_an_invitation_says_if_it_opens_only_here(clinic, battery, settings, address, warns):
+    settings.PUBLIC_URL = f"http://{address}"
+    made = Visitor(clinic.staff).send("invite", clinic.register(), test=battery.pk)
+    assert ("With a code" in made, "only on this computer" in made) == (True, warns)
