@@ -181,7 +181,7 @@ USE_TZ = True
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("fonts", str(files("fontpkg_atkinson_hyperlegible") / "files"))]
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 3600
+WHITENOISE_MAX_AGE = 60  # so that no browser runs old scripts against an upgraded server
 
 # No URL leads here: a view checks permission and then sends the file.
 MEDIA_ROOT = DATA_FOLDER / "files"

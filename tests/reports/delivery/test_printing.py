@@ -17,6 +17,8 @@ from records.models import ConsentRound
 from reports.delivery.bundles.services import request_bundle
 from reports.game.letters import letters_pdf
 from reports.game.triage import Row
+from reports.letterhead.services import set_letterhead
+from reports.models import FollowUp
 from screening.groups.cards import cards_pdf, mint_cards
 from screening.groups.inviting import invite_group
 from screening.versions.publishing import built_in_test
@@ -62,6 +64,15 @@ def evidence(clinic, folder):
         request_pdf(calibration, by=clinic.lead)
     run_jobs()
     return {f"{each.method} evidence": current_pdf(each).pdf.read() for each in calibrations}
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_a_follow_up_letter_fits_one_page_under_the_fullest_letterhead(clinic, language):
+    clinic.set_policies(paper="letter")
+    set_letterhead(address="A street\n" * 4, contact="A number\n" * 4, by=clinic.administrator)
+    referred = [FollowUp(step=FollowUp.Step.REFERRAL)]
+    row = Row(clinic.register(first_language=language), None, follow_ups=referred)
+    assert len(pages_of(letters_pdf([row], by=clinic.staff))) == 1
 
 
 @pytest.mark.thorough
