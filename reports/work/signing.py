@@ -38,9 +38,10 @@ def ready_to_sign(member: Member) -> QuerySet[Report]:
     by_hand = Q(resolution=MisfitResolution.Outcome.RATE)
     signable_flag = Q(Found(scores.filter(calibration__in=sufficing))) & ~Q(resolution="")
     ratable = Q(sitting__unratable_reason="")
+    # Under a trial calibration most drafts wait for a rating, and this passes them over quickly.
+    drafts = listed_drafts() if sufficing else listed_drafts().filter(rated)
     return (
-        listed_drafts()
-        .filter(consenting(Purpose.SCREENING, "sitting__examinee"))
+        drafts.filter(consenting(Purpose.SCREENING, "sitting__examinee"))
         .alias(resolution=Coalesce(Subquery(decided[:1]), Value("")))
         .filter(
             (flagged & ((by_hand & rated & ratable) | (~by_hand & signable_flag)))
