@@ -9,7 +9,7 @@ from psychometrics.scores.risk import Risk, risks_of
 from psychometrics.scores.views import ResolutionForm
 from records.api.bodies import Values, body_of, cleaned
 from records.api.operations import operation
-from records.api.paging import Page, Paged, by_id, page_of, page_shape
+from records.api.paging import Page, Paged, by_id, page_of, page_shape, through_few_examinees
 from records.api.shapes import RecordShape, Shape, number, text
 from records.audit import log as audit
 from records.models import Member
@@ -73,7 +73,7 @@ def list_scores(request: MemberRequest, query: Values) -> Page:
     member, kinds = request.user, [TestVersion.Kind.BATTERY, TestVersion.Kind.GAME]
     scorable = usable_sittings().filter(test__kind__in=kinds).select_related("examinee")
     marked = scorable.annotate(veiled=blindness.blind_to(member, "examinee"))
-    page = page_of(marked.prefetch_related("test"), query)
+    page = page_of(through_few_examinees(marked.prefetch_related("test"), "examinee"), query)
     risks = risks_of([sitting for sitting in page.results if not sitting.veiled])
     shown = [risk.sitting for risk in risks.values() if risk.score]
     blindness.expose(member, *shown)

@@ -8,7 +8,9 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from records.api.bodies import Body, Values
-from records.lookups import having
+from records.bulk import among
+from records.lookups import FEW, having
+from records.models import Examinee
 
 USUAL, MOST = 50, 500
 
@@ -37,6 +39,12 @@ def page_of(rows: QuerySet[Any], query: Values, *, maybe_few: bool = False) -> P
         rows = having(rows, rows, "pk", few=MOST)
     found = list(rows.order_by("pk")[: limit + 1])
     return Page(found[:limit], found[limit - 1].pk if len(found) > limit else None)
+
+
+def through_few_examinees(rows: QuerySet[Any], path: str) -> QuerySet[Any]:
+    """The same rows. In the order of ids, a small organisation's lie among all of a large one's."""
+    ids = list(Examinee.objects.order_by().values_list("pk", flat=True)[: FEW + 1])
+    return rows if len(ids) > FEW else among(rows, path, ids)
 
 
 def page_shape(shape: type[serializers.Serializer[Any]]) -> type[serializers.Serializer[Any]]:

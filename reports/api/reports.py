@@ -8,7 +8,7 @@ from rest_framework import serializers
 from records import files
 from records.api.bodies import Body, Values
 from records.api.operations import operation
-from records.api.paging import Page, Paged, by_id, page_of, page_shape, since
+from records.api.paging import Page, Paged, by_id, page_of, page_shape, since, through_few_examinees
 from records.api.shapes import text
 from records.audit import log as audit
 from records.consent.checks import consenting
@@ -50,7 +50,7 @@ class SignatureBody(Body):
 @operation("GET reports/", "reports.read", query=ReportQuery, gives=ReportPage)
 def list_reports(request: MemberRequest, query: Values) -> Page:
     """An adviser has only those that are shared with the office."""
-    return page_of(_readable_by(request.user), query)
+    return page_of(through_few_examinees(_readable_by(request.user), "sitting__examinee"), query)
 
 
 @operation("GET reports/to-sign/", "reports.sign", query=Paged, gives=ReportPage)

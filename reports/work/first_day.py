@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from django.db.models import OuterRef
+
 from psychometrics.models import Calibration
 from recommendations.models import Plan, Student, Term
+from records.lookups import Found
 from records.models import AuditEntry, Consent, Examinee, Member
 from records.organisations.reach import limited_member
 from records.rights.models import RetentionPolicy
@@ -61,7 +64,8 @@ def _of_staff(member: Member) -> Iterator[Task]:
     why = "One person, or a whole class from a roster."
     yield Task("Register examinees", why, "examinees", Examinee.objects.exists())
     why = "In person, on paper or by link."
-    yield Task("Record consent", why, "to_ask", Consent.objects.exists())
+    asked = Examinee.objects.filter(Found(Consent.objects.filter(examinee=OuterRef("pk"))))
+    yield Task("Record consent", why, "to_ask", asked.exists())
     why = "A diagnostician then rates it and signs the report. No calibration is needed."
     yield Task("Invite someone to a sitting", why, "to_invite", Invitation.objects.exists())
 

@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from records.api.bodies import Values, body_of, cleaned
 from records.api.operations import operation
-from records.api.paging import Page, Paged, by_id, page_of, page_shape, since
+from records.api.paging import Page, Paged, by_id, page_of, page_shape, since, through_few_examinees
 from records.api.resources.examinees import OF_THE_CLINIC
 from records.api.shapes import RecordShape, texts
 from records.consent.checks import consenting
@@ -63,7 +63,7 @@ def sitting_at(request: MemberRequest, pk: UUID) -> Sitting:
 @operation("GET sittings/", "cases.read", query=SittingQuery, gives=page_shape(ListedSittingShape))
 def list_sittings(request: MemberRequest, query: Values) -> Page:
     """Finished sittings of those who consent to screening."""
-    return page_of(usable_sittings(), query)
+    return page_of(through_few_examinees(usable_sittings(), "examinee"), query)
 
 
 @operation("GET sittings/{id}/", "cases.read", gives=SittingShape)
