@@ -1,4 +1,4 @@
-"""The API in a clinic of 100,000 examinees and in one of 1,000, beside the matching pages."""
+"""The API in a clinic of 100,000 examinees and in one of 2,000, beside the matching pages."""
 
 import json
 import sys

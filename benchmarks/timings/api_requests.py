@@ -13,7 +13,9 @@ from benchmarks.timings.large_clinic import grown_to, undone
 from benchmarks.timings.measuring import CannotMeasure, seconds_taken
 from demo import accounts
 from records.api.tokens import make_token
-from records.models import Group
+from records.members.roles import Role
+from records.members.services import create_member
+from records.models import Group, Organisation
 from records.organisations.workplace import working_in
 from reports.editions.document import document_of
 from screening.models import Sitting
@@ -64,7 +66,20 @@ def measure(examinees: int) -> dict[str, list[float | None]]:
     }
     for name, (address, body, status) in changes.items():
         timed[name] = [None, _ms(partial(change, address, body), status)]
-    return timed
+    return timed | _of_a_newcomer()
+
+
+def _of_a_newcomer() -> dict[str, list[float | None]]:
+    """An empty organisation in the same installation, whose rows would lie among the other's."""
+    organisation = Organisation.objects.create(name="Newcomer")
+    member = create_member(organisation, name="New", email="new@new.example", roles=Role.values)
+    with working_in(organisation):
+        token = make_token(name="Timing", days=1, by=member)
+    program = Client(headers={"host": "localhost", "authorization": f"Bearer {token}"})
+    return {
+        f"another organisation's {name}": [None, _ms(partial(program.get, f"/api/v1/{name}/"))]
+        for name in ("scores", "reports")
+    }
 
 
 def _reads() -> dict[str, tuple[str, str]]:

@@ -27,7 +27,7 @@ from screening.sittings.models import Device
 
 ROOT = Path(__file__).parents[2]
 SOURCE = ROOT / "reports/locale/es/LC_MESSAGES/django.po"
-SHARED = ["psychometrics/risk.html", "psychometrics/trial_notice.html", "eyetracking/map.svg"]
+SHARED = ["components/risk.html", "components/trial_notice.html", "eyetracking/map.svg"]
 SHARED += ["components/outside_scores.html", "reports/game/section.html"]
 CALL = re.compile(r"""\b(?:n?gettext|_)\(u?('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")""")
 # Fixed phrases that stand inside other apps' functions. Those in their tables are not repeated.
