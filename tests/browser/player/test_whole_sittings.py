@@ -58,7 +58,7 @@ def test_random_tapping_is_flagged_and_gets_no_range(site, sit, staff):
 def when_they_sit(seat, invited, script, *, watched_by, by_code=False):
     seat.enter(invited, by_code=by_code)
     watched_by.page.goto(invited.case)
-    watched_by.sees("In hand: 0 of")
+    watched_by.sees("Under way: 0 of")
     seat.play_through(script)
     seat.sees("Your answers have arrived")
     assert seat.stored() == []
