@@ -37,8 +37,13 @@ def withdraw_for(student: Student, purposes: Collection[str], *, by: Member) -> 
 
 
 @transaction.atomic
-def merge_students(kept: Student, gone: Student, *, by: Member) -> None:
-    """Where their details differ, those of `kept` stand, and the others go into a note."""
+def merge_students(
+    kept: Student, gone: Student, *, birth_mistyped: bool = False, by: Member
+) -> None:
+    """Where their details differ, those of `kept` stand, and the others go into a note.
+
+    The clinic's date of birth stands, if it has one.
+    """
     for each in (kept, gone):
         require(by, "office.manage", each)
     Office.hold()
@@ -48,9 +53,12 @@ def merge_students(kept: Student, gone: Student, *, by: Member) -> None:
         raise Refused("These are one record already.", field="number")
     kept, gone = both[kept.pk], both[gone.pk]
     first, second = sorted((kept.examinee, gone.examinee), key=lambda each: each.office_only)
-    if not second.office_only or not (
-        first.office_only or first.date_of_birth == second.date_of_birth
-    ):
+    if first.date_of_birth != second.date_of_birth and not birth_mistyped:
+        raise Refused(
+            "Their dates of birth differ, so they may be two people of one name.",
+            field="birth_mistyped",
+        )
+    if not second.office_only:
         raise Refused("These two cannot be merged here. Mark one as having left.", field="number")
     audit.record(by, "student.merged", kept, gone)
     close_links(gone)  # they went to an address that may not be the one that stands

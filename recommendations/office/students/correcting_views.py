@@ -23,6 +23,14 @@ class MergeForm(forms.Form):
     number = forms.CharField(label="Student number of the duplicate", max_length=100)
     name = forms.CharField(label="Its name", max_length=201, help_text="As that record has it.")
     sure = forms.BooleanField(label="These are one person. I know that a merge cannot be undone.")
+    birth_mistyped = forms.BooleanField(
+        label="I have checked: one record's date of birth was mistyped.", required=False
+    )
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        if not self.is_bound:  # or it would be ticked before the warning is read
+            del self.fields["birth_mistyped"]
 
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
@@ -63,5 +71,7 @@ def merge(request: MemberRequest, pk: UUID) -> HttpResponse:
     ).respond(
         request,
         MergeForm(request.POST or None),
-        lambda values: correcting.merge_students(student, values["duplicate"], by=request.user),
+        lambda values: correcting.merge_students(
+            student, values["duplicate"], birth_mistyped=values["birth_mistyped"], by=request.user
+        ),
     )

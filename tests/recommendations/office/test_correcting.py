@@ -2,6 +2,7 @@ import pytest
 
 from recommendations.models import Student
 from recommendations.office.students.correcting import merge_students
+from recommendations.office.students.services import change_student
 from records.consent.by_link import consent_by_link
 from records.consent.checks import allows
 from records.consent.models import Purpose
@@ -44,6 +45,23 @@ def test_an_adviser_merges_two_students(clinic, desk, clinic_knows):
     assert Examinee.objects.count() == 1
     assert list(find_examinees()) == ([known] if known else [])
     assert FormerRecord.objects.get().is_bare == bool(known)
+
+
+@pytest.mark.parametrize("clinic_knows", [False, True])
+def test_a_mistyped_date_of_birth_is_corrected_by_registering_again(clinic, desk, clinic_knows):
+    if clinic_knows:
+        clinic.register(external_id="S9", date_of_birth=BORN, purposes=())
+    wrong = desk.student(number="S9", born=BORN.replace(year=2021))
+    desk.plan(wrong)
+    wrong.number = "spare"
+    change_student(wrong, by=desk.adviser)
+    right = desk.student(number="S9", evidence="")
+    same = {"number": "spare", "name": wrong.name, "sure": "on"}
+    assert "may be two people" in desk.browser.send("office_student_merge", right, **same)
+    assert Student.objects.count() == 2
+    desk.browser.send("office_student_merge", right, **same, birth_mistyped="on")
+    merged = Student.objects.get()
+    assert (merged.number, merged.examinee.date_of_birth, merged.plans.count()) == ("S9", BORN, 1)
 
 
 @pytest.mark.parametrize("joined_by", ["referral", "merge"])
