@@ -95,6 +95,8 @@ def when_a_calibration_is_approved_as_clinical(lead):
     lead.sees("It uses the blind ratings")
     lead.press("Calibrate")
     lead.sees("Export the model file")
+    lead.follow("Item fit and drift")
+    expect(lead.main.get_by_role("heading", name="Item fit and drift")).to_be_in_viewport()
     lead.follow("Approve")
     lead.sees("Approve it for")
     lead.main.get_by_label("Clinical use").check()
