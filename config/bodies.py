@@ -20,14 +20,14 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import RequestEntityTooLarge
 
-from eyetracking.engine.formats.limits import MOST_BYTES
+from eyetracking.recordings import upload_views
 from records.api.authentication import holds_token
 from records.models import Member
 from records.tables.limits import MEGABYTE
 
 FROM_ANYONE: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 FROM_A_MEMBER = 220 * MEGABYTE  # a sample's two files
-OF_GAZE = MOST_BYTES + 2**16  # with the rest of its form
+OF_GAZE = upload_views.LARGEST_REQUEST
 LINGER_SECONDS = 5
 
 

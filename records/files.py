@@ -2,9 +2,11 @@
 
 import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 from django.conf import settings
@@ -30,6 +32,15 @@ def file_fields(model: type[models.Model]) -> list[str]:
 def scratch() -> IO[bytes]:
     """It has no name on the disk, so a crash leaves nothing that erasure would miss."""
     return tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)
+
+
+@contextmanager
+def on_disk(upload: IO[bytes]) -> Iterator[Path]:
+    """An upload that is not kept, for a reader that needs a path."""
+    with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
+        path = Path(folder, "upload")
+        path.write_bytes(upload.read())
+        yield path
 
 
 def download(file: FieldFile, *, name: str) -> FileResponse:

@@ -3,9 +3,10 @@
 import csv
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
-from demo.simulators.gaze import as_table, simulate_reading
+from demo.simulators.gaze import simulate_reading
 from eyetracking.engine.risk import paper as gaze_paper
 from psychometrics.engine.game import ensemble, paper
 from recommendations.engine.supports.items import ITEMS
@@ -38,3 +39,12 @@ def few_trees(count):
         patch.setattr(paper, "TREES", count)
         patch.setattr(gaze_paper, "TREES", count)
         yield
+
+
+def as_table(gaze):
+    """The recording as a plain CSV export: time in milliseconds, x and y."""
+    rows = ["time_ms,x,y"]
+    for trial in gaze.trials:
+        for at, x, y in zip(trial.seconds, trial.x, trial.y, strict=True):
+            rows.append(f"{1000 * at:.3f}," + ("," if np.isnan(x) else f"{x:.2f},{y:.2f}"))
+    return "\n".join(rows) + "\n"

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
-from psychometrics.engine.classifier.probabilities import logistic
 from psychometrics.engine.game.plays import IN_SKILL, Plays
 from psychometrics.engine.game.sample import Sample
+from psychometrics.engine.logistic import logistic
 from records.tables import write_csv
 from screening.content.exercises import EXERCISES, Counts
 

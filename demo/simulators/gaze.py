@@ -67,15 +67,6 @@ def simulate_reading(
     return Gaze("simulated", (Trial(seconds, gaze[0], gaze[1]),), "pixels", SCREEN)
 
 
-def as_table(gaze: Gaze) -> str:
-    """The recording as a plain CSV export: time in milliseconds, x and y."""
-    rows = ["time_ms,x,y"]
-    for trial in gaze.trials:
-        for at, x, y in zip(trial.seconds, trial.x, trial.y, strict=True):
-            rows.append(f"{1000 * at:.3f}," + ("," if np.isnan(x) else f"{x:.2f},{y:.2f}"))
-    return "\n".join(rows) + "\n"
-
-
 def _fixations(
     layout: Layout, difficulty: float, hard_words: Collection[int], rng: np.random.Generator
 ) -> Iterator[tuple[float, float, float]]:

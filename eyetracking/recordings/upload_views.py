@@ -15,7 +15,7 @@ from records.models import Examinee
 from records.pages.access import MemberRequest, page
 from records.pages.forms import FormPage
 
-FORM_BYTES = 2**16  # what a request holds besides its file
+LARGEST_REQUEST = MOST_BYTES + 2**16  # the file, and the rest of its form
 
 
 # The CSRF check reads the body into a temporary file, so it waits until consent has been checked.
@@ -24,7 +24,7 @@ FORM_BYTES = 2**16  # what a request holds besides its file
 def upload(request: MemberRequest, pk: UUID) -> HttpResponse:
     examinee = get_object_or_404(Examinee, pk=pk, office_only=False)
     consent.check(examinee)
-    if int(request.headers.get("Content-Length") or 0) > MOST_BYTES + FORM_BYTES:
+    if int(request.headers.get("Content-Length") or 0) > LARGEST_REQUEST:
         raise Refused(TOO_LARGE)
     return _upload_form(request, examinee)
 

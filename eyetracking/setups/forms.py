@@ -1,5 +1,3 @@
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -7,6 +5,7 @@ from django import forms
 from eyetracking.setups.layouts import MOST_WORDS
 from eyetracking.setups.models import FORMATS
 from eyetracking.setups.word_boxes import NEEDED, read_word_boxes
+from records import files
 from records.languages import language_choices
 from records.pages.forms import at_most
 
@@ -51,9 +50,7 @@ class WordBoxesForm(forms.Form):
         if self.errors:
             return None
         upload, width, height = (self.cleaned_data[name] for name in ("file", "width", "height"))
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "boxes")
-            path.write_bytes(upload.read())
+        with files.on_disk(upload) as path:
             try:
                 return {"layout": read_word_boxes(path, name=upload.name, screen=(width, height))}
             except ValueError as error:

@@ -15,7 +15,7 @@ from records.audit import log as audit
 from records.models import Member
 from records.pages.access import MemberRequest
 from screening.api.ratings import check_unveiled
-from screening.api.sittings import SittingQuery, sitting_at, usable_sittings
+from screening.api.sittings import SittingQuery, listed_sittings, sitting_at
 from screening.models import Sitting, TestVersion
 from screening.ratings import blindness
 
@@ -71,7 +71,7 @@ def list_scores(request: MemberRequest, query: Values) -> Page:
     instead: see the sitting's result.
     """
     member, kinds = request.user, [TestVersion.Kind.BATTERY, TestVersion.Kind.GAME]
-    scorable = usable_sittings().filter(test__kind__in=kinds).select_related("examinee")
+    scorable = listed_sittings().filter(test__kind__in=kinds).select_related("examinee")
     marked = scorable.annotate(veiled=blindness.blind_to(member, "examinee"))
     page = page_of(through_few_examinees(marked.prefetch_related("test"), "examinee"), query)
     risks = risks_of([sitting for sitting in page.results if not sitting.veiled])

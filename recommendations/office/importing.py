@@ -1,6 +1,5 @@
 """Upload, preview, confirm. No upload is stored: what was read travels, signed, in the preview."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -12,6 +11,7 @@ from django import forms
 from django.core import signing
 
 from recommendations.office.terms.models import Term
+from records import files
 from records.errors import Refused
 from records.pages.access import MemberRequest
 from records.pages.forms import at_most
@@ -30,9 +30,7 @@ class UploadForm(forms.Form):
     def upload(self) -> Iterator[tuple[Path, str]]:
         """The file's path and name. Its faults become this form's, and a refusal."""
         upload = self.cleaned_data["file"]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "upload"
-            path.write_bytes(upload.read())
+        with files.on_disk(upload) as path:
             try:
                 yield path, upload.name
             except AmbiguousDates as doubt:

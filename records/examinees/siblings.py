@@ -4,9 +4,9 @@ from collections.abc import Collection
 from uuid import UUID, uuid4
 
 from records.bulk import among
-from records.merging.moving import references_to
 from records.models import Guardian, Guardianship
 from records.organisations.reach import limited_member
+from records.relations import references_to
 
 
 def set_apart(guardians: Collection[UUID]) -> None:

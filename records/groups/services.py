@@ -9,9 +9,9 @@ from records.consent.checks import lock_cases
 from records.errors import Refused
 from records.groups.models import GroupLimit
 from records.members.roles import require
-from records.merging.moving import references_to
 from records.models import Examinee, Group, Member, Membership, Roster
 from records.organisations.reach import limited_member
+from records.relations import references_to
 
 
 @transaction.atomic

@@ -20,16 +20,8 @@ from django.utils import timezone
 
 from records.errors import Refused
 from records.models import Job, Link
-
-BOOKKEEPING = ("id", "organisation", "created_at")
-
-
-def references_to(model: type[models.Model]) -> list["models.ForeignKey[Any, Any]"]:
-    return [
-        relation.field
-        for relation in model._meta.get_fields(include_hidden=True)
-        if isinstance(relation, models.ManyToOneRel)
-    ]
+from records.organisations.models import BOOKKEEPING
+from records.relations import references_to
 
 
 def fold(gone: Any, kept: Any) -> list[list[str]]:

@@ -11,11 +11,11 @@ from records.consent.checks import statuses
 from records.examinees.services import by_external_id, with_reference
 from records.merging import services
 from records.merging.finding import likely_duplicates
-from records.merging.moving import references_to
 from records.models import Examinee, FormerRecord
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 from records.pages.paging import PAGE_SIZE
+from records.relations import references_to
 from records.tables.dates import spelled_out
 
 # Not every app's: that the disability office knows someone is not for clinic staff to see.

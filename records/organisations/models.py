@@ -22,6 +22,7 @@ def _percentage(label: str, default: int, help_text: str) -> "models.IntegerFiel
 
 # With 8 characters, two of 100,000 examinees would probably share a case reference.
 REFERENCE_LENGTH = 12
+BOOKKEEPING = ("id", "organisation", "created_at")  # the fields of every Record
 
 
 class Organisation(models.Model):

@@ -13,9 +13,9 @@ from django.utils import timezone
 from records.audit import log as audit
 from records.jobs import queueing as jobs
 from records.jobs.running import Run
-from records.merging.moving import references_to
 from records.models import Examinee, FormerRecord, Guardian, Job, Link, Member
 from records.organisations.workplace import working_in
+from records.relations import references_to
 from records.rights import traces as loose
 from records.rights.models import DataRequest, Erasure
 from records.rights.walk import (

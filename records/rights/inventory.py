@@ -10,7 +10,6 @@ from django.db import models
 
 from records.rights.models import Side
 
-BOOKKEEPING = ("id", "organisation", "created_at")
 PERSONAL = ("names", "personal", "withheld", "mentions", "uploads", "shared")
 CLASSES = (*PERSONAL, "staff", "plain")
 

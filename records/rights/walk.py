@@ -10,8 +10,8 @@ from django.db import models
 
 from records.bulk import among
 from records.files import file_fields
-from records.merging.moving import references_to
 from records.models import Examinee
+from records.relations import references_to
 
 Model: TypeAlias = type[models.Model]
 Rows: TypeAlias = dict[Model, set[Any]]  # primary keys

@@ -1,7 +1,9 @@
 """Upload, preview, import. Only the last step writes anything about a person, and all at once."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
+from typing import TypeVar
 from uuid import UUID
 
 from django.core.files.base import File
@@ -21,8 +23,10 @@ from records.models import Examinee, Group, Member, Membership, Organisation, Ro
 from records.organisations.workplace import acting_as
 from records.roster.guardians import LABELS
 from records.roster.plan import FIELDS, Plan, plan_import
-from records.roster.reading import RosterFile, read_roster
+from records.roster.reading import read_roster
 from records.tables import DateOrder
+
+T = TypeVar("T")
 
 PREVIEW_LASTS = timedelta(days=1)
 
@@ -34,7 +38,7 @@ examinees_named = Signal()
 def upload_roster(
     file: "File[bytes]", *, group: Group | None = None, of_scores: bool = False, by: Member
 ) -> Roster:
-    require(by, "cases.annotate" if of_scores else "cases.register", group)
+    require(by, _permission(of_scores), group)
     roster = Roster.objects.create(
         organisation=by.organisation,
         file=file,
@@ -49,7 +53,7 @@ def upload_roster(
 
 
 def state_date_order(roster: Roster, order: str, *, by: Member) -> None:
-    require(by, "cases.register", roster)
+    require(by, _permission(roster.of_scores), roster)
     roster.date_order = order
     roster.save(update_fields=["date_order"])
 
@@ -58,7 +62,7 @@ def preview_roster(roster: Roster, *, by: Member) -> Plan:
     """Raises TableError if the file is unusable, or its dates are ambiguous."""
     require(by, "cases.register", roster)
     audit.record(by, "roster.read", roster)
-    return plan_import(_read(roster), roster.organisation, roster.group)
+    return plan_import(read_upload(roster, read_roster), roster.organisation, roster.group)
 
 
 @transaction.atomic
@@ -83,7 +87,7 @@ def _import(run: Run, *, by: Member) -> None:
     waiting = Roster.objects.filter(pk=run.job.subject_id).exclude(file="")
     if (roster := waiting.first()) is None:
         return
-    file, organisation = _read(roster), roster.organisation
+    file, organisation = read_upload(roster, read_roster), roster.organisation
 
     def prepare() -> tuple[Plan, list[UUID], list[bulk.Write]]:
         plan = plan_import(file, organisation, roster.group)
@@ -133,10 +137,15 @@ def expire_roster(run: Run) -> None:
         _drop_file(Roster.objects.select_for_update().get(pk=run.job.subject_id))
 
 
-def _read(roster: Roster) -> RosterFile:
+def read_upload(roster: Roster, reader: Callable[..., T]) -> T:
+    """The file through a reader of tables, with what has been said of its dates."""
     order = DateOrder(roster.date_order) if roster.date_order else None
     today = roster.organisation.today()
-    return read_roster(Path(roster.file.path), today=today, name=roster.name, order=order)
+    return reader(Path(roster.file.path), today=today, name=roster.name, order=order)
+
+
+def _permission(of_scores: bool) -> str:
+    return "cases.annotate" if of_scores else "cases.register"
 
 
 def _writes(plan: Plan, *, by: Member) -> list[bulk.Write]:

@@ -48,15 +48,21 @@ def roster_page(request: MemberRequest, pk: UUID) -> HttpResponse:
         try:
             context["plan"] = services.preview_roster(roster, by=request.user)
         except AmbiguousDates as doubt:
-            return FormPage("Day or month first?", "Go on", lead=str(doubt), back="groups").respond(
-                request,
-                OrderForm(doubt, request.POST or None),
-                lambda values: services.state_date_order(roster, **values, by=request.user),
-                then=roster,
-            )
+            return ask_order(request, roster, doubt, back="groups")
         except TableError as error:
             context["problems"] = error.problems
     return render(request, "records/roster.html", context)
+
+
+def ask_order(
+    request: MemberRequest, roster: Roster, doubt: AmbiguousDates, *, back: str
+) -> HttpResponse:
+    return FormPage("Day or month first?", "Go on", lead=str(doubt), back=back).respond(
+        request,
+        OrderForm(doubt, request.POST or None),
+        lambda values: services.state_date_order(roster, **values, by=request.user),
+        then=roster,
+    )
 
 
 @action("cases.register")

@@ -1,19 +1,19 @@
 """Follow-up letters, a page a family. A letter holds no number and no label."""
 
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.utils import formats, translation
+from django.utils import formats
 
 from records.models import Member
 from records.pdf import render_pdf
+from records.wording import Wording, language_spoken, speaking
 from reports.game.triage import Row
 from reports.models import FollowUp, Letterhead
 
-WORDS = tomllib.loads(Path(__file__).with_name("letters.toml").read_text("utf-8"))
+WORDS = Wording(Path(__file__).with_name("letters.toml"))
 
 
 def letters_pdf(rows: Sequence[Row], *, by: Member) -> bytes:
@@ -32,10 +32,9 @@ def letters_pdf(rows: Sequence[Row], *, by: Member) -> bytes:
 def _letter(row: Row, by: Member) -> dict[str, Any]:
     """In the family's first language if there is wording for it, or else the game's."""
     examinee, played_in = row.examinee, row.sitting.test.language if row.sitting else ""
-    language = next(each for each in (examinee.first_language, played_in, "en") if each in WORDS)
-    words = WORDS[language]
     referred = any(each.step == FollowUp.Step.REFERRAL for each in row.follow_ups)
-    with translation.override(language):  # for the names of months
+    with speaking(examinee.first_language, played_in):
+        language, words = language_spoken(), WORDS.now()
         today = formats.date_format(by.organisation.today(), words["date"])
         born = examinee.has_namesake and examinee.date_of_birth
         told_apart = f"{words['born']} {formats.date_format(born, words['date'])}" if born else ""

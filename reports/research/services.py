@@ -51,7 +51,7 @@ def ask_for_export(recipient: str, *, by: Member) -> ResearchExport:
 @jobs.job("Making the research export", permission="research.export", queue=Queue.HEAVY)
 def make_research_export(run: Run) -> None:
     export = ResearchExport.objects.get(pk=run.job.subject_id)
-    with tempfile.TemporaryFile(dir=settings.DATA_FOLDER) as file:
+    with files.scratch() as file:
         people, sources = _write_zip(file, export.organisation, run)
         with run.finishing():
             lock_cases(people)

@@ -46,7 +46,7 @@ class SittingQuery(Paged):
     since = since()
 
 
-def usable_sittings() -> QuerySet[Sitting]:
+def listed_sittings() -> QuerySet[Sitting]:
     """Gaze needs a consent of its own, and is reached through its recording."""
     sittings = Sitting.objects.filter(consenting(Purpose.SCREENING), **OF_THE_CLINIC)
     return sittings.exclude(test__kind=TestVersion.Kind.GAZE)
@@ -63,7 +63,7 @@ def sitting_at(request: MemberRequest, pk: UUID) -> Sitting:
 @operation("GET sittings/", "cases.read", query=SittingQuery, gives=page_shape(ListedSittingShape))
 def list_sittings(request: MemberRequest, query: Values) -> Page:
     """Finished sittings of those who consent to screening."""
-    return page_of(through_few_examinees(usable_sittings(), "examinee"), query)
+    return page_of(through_few_examinees(listed_sittings(), "examinee"), query)
 
 
 @operation("GET sittings/{id}/", "cases.read", gives=SittingShape)

@@ -1,13 +1,12 @@
 """Sign-in cards. Codes are kept only as hashes, so each printing has codes of its own."""
 
-import tomllib
 from datetime import timedelta
 from itertools import zip_longest
 from pathlib import Path
 
 from django.db import transaction
 from django.template.loader import render_to_string
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from records.audit import log as audit
 from records.consent.checks import lock_cases
@@ -17,11 +16,12 @@ from records.links import codes
 from records.members.roles import require
 from records.models import Member
 from records.pdf import render_pdf
+from records.wording import Wording, language_spoken, speaking
 from screening.groups.inviting import consent_obstacle
 from screening.invitations.services import LASTS, SITTING_LINK, code_page
 from screening.models import GroupInvitation, Invitation
 
-WORDS = tomllib.loads(Path(__file__).with_name("cards.toml").read_text("utf-8"))
+WORDS = Wording(Path(__file__).with_name("cards.toml"))
 
 
 def card_holders(whole: GroupInvitation) -> list[Invitation]:
@@ -60,14 +60,13 @@ def mint_cards(whole: GroupInvitation, *, again: bool, by: Member) -> list[tuple
 
 
 def cards_pdf(whole: GroupInvitation, cards: list[tuple[Invitation, str]]) -> bytes:
-    language = whole.test.language if whole.test.language in WORDS else "en"
-    context = {
-        "whole": whole,
-        "pairs": zip_longest(cards[::2], cards[1::2]),
-        "language": language,
-        "words": WORDS[language],
-        "address": code_page(whole.test),
-    }
-    with translation.override(language):  # for the names of months
+    with speaking(whole.test.language):
+        context = {
+            "whole": whole,
+            "pairs": zip_longest(cards[::2], cards[1::2]),
+            "language": language_spoken(),
+            "words": WORDS.now(),
+            "address": code_page(whole.test),
+        }
         html = render_to_string("screening/groups/cards_pdf.html", context)
     return render_pdf(html, stylesheets=["records/sheets.css"])

@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import IO
 from uuid import UUID
 
 from django.core.files.base import ContentFile
@@ -62,7 +63,7 @@ def reserve_built_in(organisation: Organisation, name: str) -> None:
         playable_tests(organisation)
 
 
-def upload_version(archive: Path, *, by: Member) -> TestVersion:
+def upload_version(archive: IO[bytes], *, by: Member) -> TestVersion:
     """Publish an organisation's own version from a ZIP of its folder."""
     require(by, "items.load")
     playable_tests(by.organisation)  # so that no upload can take a built-in test's name

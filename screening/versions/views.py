@@ -1,6 +1,3 @@
-import tempfile
-from pathlib import Path
-from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -122,12 +119,6 @@ def clear_flag(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 @page("items.load", form=True)
 def upload(request: MemberRequest) -> HttpResponse:
-    def publish(values: dict[str, Any]) -> HttpResponse:
-        with tempfile.TemporaryDirectory() as folder:
-            archive = Path(folder) / "upload.zip"
-            archive.write_bytes(values["file"].read())
-            return redirect(publishing.upload_version(archive, by=request.user))
-
     return FormPage(
         "Load your own version",
         "Check and publish",
@@ -138,7 +129,7 @@ def upload(request: MemberRequest) -> HttpResponse:
     ).respond(
         request,
         VersionForm(*((request.POST, request.FILES) if request.method == "POST" else ())),
-        publish,
+        lambda values: redirect(publishing.upload_version(values["file"], by=request.user)),
     )
 
 

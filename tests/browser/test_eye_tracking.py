@@ -8,6 +8,7 @@ from demo.simulators import gaze as simulator
 from eyetracking.setups.layouts import words_of
 from tests.eyetracking.recorded import HARD, WORDS, a_reading
 from tests.installation.harness import LEXISCOPE, PATIENCE, bare_environment
+from tests.samples import as_table
 
 pytestmark = [pytest.mark.installation, pytest.mark.thorough]
 
@@ -32,7 +33,7 @@ def email(served):
 def test_an_upload_is_checked_marked_accepted_and_replayed(served, email, visit, tmp_path):
     examinee, staff = served.run(A_READER, email=email), visit(served).sign_in(email)
     page, file = staff.page, tmp_path / "reading.csv"
-    file.write_text(simulator.as_table(a_reading()).replace("time_ms,x,y", "time_ms,quer,hoch"))
+    file.write_text(as_table(a_reading()).replace("time_ms,x,y", "time_ms,quer,hoch"))
 
     page.goto(f"/examinees/{examinee}/gaze/upload/")
     page.get_by_label("The tracker's export").set_input_files(file)
@@ -97,7 +98,7 @@ def test_a_text_is_shown_and_its_reading_followed_live(served, email, visit, tmp
     words = words_of(served.wait_for("LiveFeed.objects.get().layout"))
     assert " ".join(word.text for word in words) == simulator.TEXT
     stuck = [simulator.TEXT.split().index(HARD)]
-    file.write_text(simulator.as_table(simulator.simulate_reading(words, seed=1, hard_words=stuck)))
+    file.write_text(as_table(simulator.simulate_reading(words, seed=1, hard_words=stuck)))
     bridge = [*LEXISCOPE, *command[1:], f"--replay={file}", "--speed=20"]
     subprocess.run(bridge, env=bare_environment(), check=True, timeout=PATIENCE)
     opened.value.keyboard.press("Space")

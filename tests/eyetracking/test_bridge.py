@@ -6,13 +6,14 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from django.core.management import CommandError, call_command
 
-from demo.simulators.gaze import SCREEN, as_table
+from demo.simulators.gaze import SCREEN
 from eyetracking.engine.formats import read_gaze
 from eyetracking.engine.gaze import Trial
 from eyetracking.models import LiveFeed
 from tests.eyetracking.feeding import Live, batch_of
 from tests.eyetracking.open_gaze import OpenGazeServer
 from tests.eyetracking.recorded import a_reading, same_samples
+from tests.samples import as_table
 from tests.visiting import Visitor, url
 
 

@@ -9,7 +9,6 @@ from django.core.files.base import ContentFile
 
 from demo.colour import sit_colour
 from demo.simulators import colour as simulator
-from demo.simulators.gaze import as_table
 from eyetracking.colour import findings, lining_up
 from eyetracking.colour.rounds import rounds_of
 from eyetracking.engine.analysis import between
@@ -21,6 +20,7 @@ from eyetracking.recordings.services import accept
 from records.errors import Refused
 from tests.eyetracking.feeding import batch_of
 from tests.eyetracking.recorded import a_reading, a_setup, reader, recorded, uploaded
+from tests.samples import as_table
 from tests.visiting import Visitor, run_jobs, url
 
 LEAD = 31.4

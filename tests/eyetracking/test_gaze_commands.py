@@ -8,12 +8,13 @@ from dataclasses import replace
 import pytest
 from django.core.management import CommandError
 
-from demo.simulators.gaze import Tracker, as_table, simulate_reading
+from demo.simulators.gaze import Tracker, simulate_reading
 from demo.simulators.idle_gaze import with_idle
 from eyetracking.engine.analysis import between
 from eyetracking.engine.risk import paper
 from psychometrics.engine.model_file import dump, load
 from tests.commands import run
+from tests.samples import as_table
 
 
 def score(folder, table, model="model"):

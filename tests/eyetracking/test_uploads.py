@@ -6,7 +6,6 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.uploadhandler import FileUploadHandler, MemoryFileUploadHandler
 
-from demo.simulators.gaze import as_table
 from eyetracking.engine import formats
 from eyetracking.engine.gaze import Trial
 from eyetracking.models import Recording, Setup
@@ -14,6 +13,7 @@ from eyetracking.recordings.uploads import upload_recording
 from records.models import Consent, Job
 from screening.models import RatingRequest, Sitting
 from tests.eyetracking.recorded import a_reading, a_setup, reader, uploaded
+from tests.samples import as_table
 from tests.visiting import Visitor, run_jobs, text_of, url
 
 TABLE = as_table(a_reading())

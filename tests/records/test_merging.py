@@ -10,9 +10,10 @@ from records.consent.models import Purpose
 from records.errors import Refused
 from records.examinees.services import by_external_id, find_examinees
 from records.merging.finding import likely_duplicates
-from records.merging.moving import references_to, unique_with, way_out
+from records.merging.moving import unique_with, way_out
 from records.merging.services import mark_distinct, merge_examinees
 from records.models import Consent, Examinee
+from records.relations import references_to
 from reports.editions.document import document_of
 from reports.services import share_with_office
 from screening.invitations.services import invite

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from config.backup import archive, ledger, making, sealing
-from config.backup.failing import plain_errors
+from records.management.failing import plain_errors
 
 
 class Command(BaseCommand):

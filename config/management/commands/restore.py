@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 
 from config.backup import restoring, sealing
-from config.backup.failing import plain_errors
+from records.management.failing import plain_errors
 
 
 class Command(BaseCommand):

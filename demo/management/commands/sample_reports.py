@@ -5,9 +5,9 @@ from django.core.management import BaseCommand, CommandParser, call_command
 
 from demo import seeding
 from demo.cases import CASES
-from psychometrics.management.failing import plain_errors
 from records.consent.checks import consenting
 from records.consent.models import Purpose
+from records.management.failing import plain_errors
 from records.organisations.workplace import working_in
 from reports.editions.pdf import pdf_of
 from reports.models import Audience, Report

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
-from psychometrics.engine.classifier.probabilities import NEWTON_STEPS, logistic
+from psychometrics.engine.classifier.probabilities import NEWTON_STEPS
+from psychometrics.engine.logistic import logistic
 
 PENALTY = 1.0  # on standardised weights, which keeps them finite when the classes separate
 

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from eyetracking.bridge import sources
 from eyetracking.bridge.sending import Bridge, Ended, Server
 from eyetracking.live.batch import Source
-from psychometrics.management.failing import plain_errors
+from records.management.failing import plain_errors
 
 
 class Command(BaseCommand):

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandParser
 from eyetracking.engine.analysis import analyse
 from eyetracking.engine.formats import PER_SECOND, Columns, read_gaze
 from eyetracking.engine.gaze import Gaze, Trial
-from psychometrics.management.failing import plain_errors
+from records.management.failing import plain_errors
 
 STATED = {
     "time": "the heading of the time column",

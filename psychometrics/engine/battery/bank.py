@@ -13,6 +13,7 @@ import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
 from psychometrics.engine.battery.layout import Layout, Sheet
+from psychometrics.engine.logistic import logistic
 
 LARGEST_LOGIT = 15
 GRID_STEP = 0.25
@@ -127,12 +128,6 @@ class Bank:
         readings.precision[:, :count] = taken * (1 / variances - 1)
         readings.shift[:, :count] = taken * means / variances
         return readings
-
-
-def logistic(logits: Floats) -> Floats:
-    """The inverse of the logit."""
-    odds_against: Floats = np.exp(-np.maximum(logits, -30))
-    return 1 / (1 + odds_against)
 
 
 def grid_moments(posterior: Floats) -> Floats:

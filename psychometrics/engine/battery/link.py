@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.bank import logistic
 from psychometrics.engine.battery.placement import Placement
+from psychometrics.engine.logistic import logistic
 from psychometrics.engine.metrics import Z95
 
 TOP = 10.0

@@ -11,9 +11,10 @@ import numpy as np
 
 from psychometrics.engine.agreement import intraclass_correlation
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.battery.bank import logistic, normalise
+from psychometrics.engine.battery.bank import normalise
 from psychometrics.engine.battery.link import TOP, steepening, through_curve
 from psychometrics.engine.battery.link_fitting import ScaleFit
+from psychometrics.engine.logistic import logistic
 
 FEWEST_DOUBLE_RATED = 20
 # Below this, raters share too little for there to be a judgement that the model could be near.

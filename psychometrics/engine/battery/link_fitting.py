@@ -12,10 +12,11 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from psychometrics.engine.arrays import Floats, Integers
-from psychometrics.engine.battery.bank import logistic, normalise
+from psychometrics.engine.battery.bank import normalise
 from psychometrics.engine.battery.link import TOP
 from psychometrics.engine.battery.sample import Panel
 from psychometrics.engine.errors import CannotCalibrate
+from psychometrics.engine.logistic import logistic
 
 # Prior SDs of a weight, in logits per SD of its predictor.
 TRAIT_PRIORS = (0.01, 0.12, 0.3, 0.6)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
-from psychometrics.engine.battery.bank import logistic
 from psychometrics.engine.battery.coordinates import fit_axes, remove_age
 from psychometrics.engine.battery.link import TOP, Link, Predictors, steepening
 from psychometrics.engine.battery.link_errors import split_errors
@@ -15,6 +14,7 @@ from psychometrics.engine.battery.model import BatteryModel
 from psychometrics.engine.battery.sample import Sample
 from psychometrics.engine.battery.settings import Settings
 from psychometrics.engine.battery.sufficiency import fit_sufficiency
+from psychometrics.engine.logistic import logistic
 from psychometrics.engine.metrics import rmse
 
 # A higher rank must lower the leave-one-out deviance by more than chance would.

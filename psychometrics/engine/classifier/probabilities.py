@@ -5,14 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
+from psychometrics.engine.logistic import logistic
 from psychometrics.engine.metrics import roc_curve
 
 NEWTON_STEPS = 50
-
-
-def logistic(values: Floats) -> Floats:
-    shares: Floats = 0.5 + 0.5 * np.tanh(values / 2)
-    return shares
 
 
 @dataclass(frozen=True)

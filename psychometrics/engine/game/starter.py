@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats
-from psychometrics.engine.classifier.probabilities import logistic
 from psychometrics.engine.game.plays import ACCURACY, HITS, Plays, too_few
 from psychometrics.engine.game.ranks import FEWEST_GIVEN, count_ranked, fill_gaps, peers_of
+from psychometrics.engine.logistic import logistic
 
 YOUNGEST, OLDEST = 7, 17
 FEWEST_CHILDREN = 20

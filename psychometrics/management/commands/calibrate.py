@@ -7,9 +7,9 @@ from django.core.management import BaseCommand, CommandParser
 
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.engine.model_file import dump
-from psychometrics.management.failing import plain_errors
 from psychometrics.methods import method_named, method_names
 from records.languages import language_code
+from records.management.failing import plain_errors
 from screening.sittings.models import Device
 
 

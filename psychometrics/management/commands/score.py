@@ -7,8 +7,8 @@ from django.core.management import BaseCommand, CommandParser
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.calibrations.standing import model_checks
 from psychometrics.engine.model_file import load_path
-from psychometrics.management.failing import plain_errors
 from psychometrics.methods import Scorer, method_named, starter_named
+from records.management.failing import plain_errors
 from records.tables import write_csv
 
 

@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 
 from psychometrics.engine.arrays import Flags, Floats, Integers
-from psychometrics.engine.classifier.probabilities import logistic
 from psychometrics.engine.errors import CannotCalibrate
 from psychometrics.engine.folds import assign_folds
+from psychometrics.engine.logistic import logistic
 from psychometrics.engine.progress import Progress, ignore_progress
 from psychometrics.engine.threads import one_blas_thread
 from recommendations.engine.supports import moments

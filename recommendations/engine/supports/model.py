@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from psychometrics.engine.arrays import Floats
-from psychometrics.engine.classifier.probabilities import logistic
+from psychometrics.engine.logistic import logistic
 from recommendations.engine.supports.answers import ROWS_AT_ONCE, by_count
 from recommendations.engine.supports.items import (
     DIFFICULTY_COLUMNS,

@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -24,7 +23,8 @@ from records.members.roles import require
 from records.models import Examinee, Member, OutsideScore, Roster
 from records.organisations.models import REFERENCE_LENGTH
 from records.roster.reading import Fault
-from records.tables import DateOrder, quote
+from records.roster.services import read_upload
+from records.tables import quote
 
 LONGEST_HISTORY = Examinee._meta.get_field("history").max_length or 0
 
@@ -49,13 +49,13 @@ def preview(upload: Roster, *, by: Member) -> Plan:
     """Raises TableError if the file is unusable, or its dates are ambiguous."""
     require(by, "cases.annotate", upload)
     audit.record(by, "roster.read", upload)
-    return _plan(*_read(upload), by=by)
+    return _plan(*read_upload(upload, read_entries), by=by)
 
 
 def confirm(upload: Roster, *, seen: str, by: Member) -> Plan:
     """`seen` is the digest of the plan that was previewed."""
     require(by, "cases.annotate", upload)
-    entries, unused = _read(upload)
+    entries, unused = read_upload(upload, read_entries)
 
     def prepare() -> tuple[Plan, str, list[bulk.Write]]:
         plan = _plan(entries, unused, by=by)
@@ -81,12 +81,6 @@ def _writes(plan: Plan, *, by: Member) -> list[bulk.Write]:
         audit.recording(by, "outside_score.added", plan.scores),
         audit.recording(by, "examinee.changed", edited),
     ]
-
-
-def _read(upload: Roster) -> tuple[list[Entry], tuple[str, ...]]:
-    order = DateOrder(upload.date_order) if upload.date_order else None
-    today = upload.organisation.today()
-    return read_entries(Path(upload.file.path), today=today, name=upload.name, order=order)
 
 
 def _people(entries: list[Entry]) -> dict[str, Examinee]:

@@ -12,9 +12,8 @@ from records.examinees.outside.reading import MAX_ROWS
 from records.models import Roster
 from records.pages.access import MemberRequest, page
 from records.pages.forms import FormPage, at_most
-from records.roster.forms import OrderForm
 from records.roster.services import upload_roster
-from records.roster.views import SHOWN
+from records.roster.views import SHOWN, ask_order
 from records.tables import AmbiguousDates, TableError
 
 
@@ -53,13 +52,7 @@ def preview(request: MemberRequest, pk: UUID) -> HttpResponse:
             return _confirm(request, table, seen)
         context["plan"] = importing.preview(table, by=request.user)
     except AmbiguousDates as doubt:
-
-        def settle(values: dict[str, Any]) -> None:
-            Roster.objects.filter(pk=pk).update(date_order=values["order"])
-
-        return FormPage("Day or month first?", "Go on", lead=str(doubt), back="examinees").respond(
-            request, OrderForm(doubt, request.POST or None), settle, then=table
-        )
+        return ask_order(request, table, doubt, back="examinees")
     except TableError as error:
         context["problems"] = error.problems
     return render(request, "records/outside_preview.html", context)

@@ -5,8 +5,9 @@ from sklearn.metrics import roc_auc_score
 
 from psychometrics.classifier.floors import floors, summary
 from psychometrics.engine.classifier import Evidence, Settings, fit_scaling, judge
-from psychometrics.engine.classifier.probabilities import choose_threshold, logistic
+from psychometrics.engine.classifier.probabilities import choose_threshold
 from psychometrics.engine.errors import CannotCalibrate
+from psychometrics.engine.logistic import logistic
 
 
 def people(size=2000, seed=0, base=-2.5):

@@ -10,7 +10,6 @@ from django.core.cache import cache
 from django.core.files.base import ContentFile
 from django.db import models
 
-from demo.simulators.gaze import as_table
 from psychometrics.models import EvidenceFile, SampleMember, Score
 from psychometrics.scores.scoring import score_batch
 from records.examinees.services import add_guardian
@@ -30,6 +29,7 @@ from tests.eyetracking.recorded import a_reading, uploaded
 from tests.records.rights.asking import copied, opened
 from tests.records.rights.marking import Marker, personal_fields, zipped
 from tests.records.rights.searching import everything, places_of, unpacked
+from tests.samples import as_table
 from tests.visiting import Visitor, run_jobs, url
 
 PURPOSES = (*USUAL_PURPOSES, "eye_tracking", "research")

@@ -3,7 +3,8 @@ from collections import Counter
 from django.apps import apps
 from django.db import models
 
-from records.rights.inventory import BOOKKEEPING, CLASSES, PERSONAL, inventory
+from records.organisations.models import BOOKKEEPING
+from records.rights.inventory import CLASSES, PERSONAL, inventory
 from records.rights.walk import paths
 
 
