@@ -55,7 +55,7 @@ def merge_students(
     first, second = sorted((kept.examinee, gone.examinee), key=lambda each: each.office_only)
     if first.date_of_birth != second.date_of_birth and not birth_mistyped:
         raise Refused(
-            "Their dates of birth differ, so they may be two people of one name.",
+            "Their dates of birth differ, so they may be two different people.",
             field="birth_mistyped",
         )
     if not second.office_only:

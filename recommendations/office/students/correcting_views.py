@@ -68,6 +68,7 @@ def merge(request: MemberRequest, pk: UUID) -> HttpResponse:
         "stand and the other's go into a note.",
         done="The records are one.",
         back=student,
+        final=True,
     ).respond(
         request,
         MergeForm(request.POST or None),

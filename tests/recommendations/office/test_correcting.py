@@ -57,7 +57,7 @@ def test_a_mistyped_date_of_birth_is_corrected_by_registering_again(clinic, desk
     change_student(wrong, by=desk.adviser)
     right = desk.student(number="S9", evidence="")
     same = {"number": "spare", "name": wrong.name, "sure": "on"}
-    assert "may be two people" in desk.browser.send("office_student_merge", right, **same)
+    assert "two different people" in desk.browser.send("office_student_merge", right, **same)
     assert Student.objects.count() == 2
     desk.browser.send("office_student_merge", right, **same, birth_mistyped="on")
     merged = Student.objects.get()
