@@ -8,7 +8,16 @@ from records.wording import LANGUAGES
 
 
 def closed(request: HttpRequest) -> HttpResponse:
+    return _turn_away(request, "closed", status=410)
+
+
+def busy(request: HttpRequest) -> HttpResponse:
+    return _turn_away(request, "busy", status=429)
+
+
+def _turn_away(request: HttpRequest, reason: str, *, status: int) -> HttpResponse:
     """In every language, since a dead link does not say whose it was."""
-    said = {language: wording(language)["pages"] for language in LANGUAGES}
-    context = {"wordings": said, "language": "en", "words": said["en"]}
-    return render(request, "recommendations/closed.html", context, status=410)
+    pages = {language: wording(language)["pages"] for language in LANGUAGES}
+    said = [(language, each[reason], each[f"{reason}_lead"]) for language, each in pages.items()]
+    context = {"said": said, "language": "en", "title": pages["en"][reason]}
+    return render(request, "recommendations/turned_away.html", context, status=status)

@@ -32,6 +32,10 @@ _TURNS = threading.Semaphore(2)
 _apart = ContextVar("apart", default=False)
 
 
+class NoTurn(Refused):
+    """As many papers are being made as the server makes at once."""
+
+
 def render_pdf(html: str, *, stylesheets: Sequence[str] = ()) -> bytes:
     """A PDF/UA-1 document, styled by the shared sheets and then by the named static files."""
     names = ["records/tokens.css", "records/document.css", *stylesheets, "records/print.css"]
@@ -60,12 +64,12 @@ def in_own_process() -> Iterator[None]:
 
 @contextmanager
 def turn_to_print() -> Iterator[None]:
-    """For a view that prints for a whole group. Enter it before recording that it was printed.
+    """For a view that prints many pages. Enter it before recording that it was printed.
 
     It refuses rather than waits, which leaves most of the server's threads free.
     """
     if not _TURNS.acquire(blocking=False):
-        raise Refused("Other papers are being made just now. Try again in a few seconds.")
+        raise NoTurn("Other papers are being made just now. Try again in a few seconds.")
     try:
         with in_own_process():
             yield

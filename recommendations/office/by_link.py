@@ -8,11 +8,12 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_http_methods
 
-from recommendations.link_pages import closed
+from recommendations.link_pages import busy, closed
 from recommendations.office.models import Addressee
 from records.links import services as links
 from records.organisations.workplace import working_in
 from records.pages.access import View
+from records.pdf import NoTurn
 
 
 def by_link(task: str, model: type[Addressee]) -> Callable[[View], View]:
@@ -26,7 +27,10 @@ def by_link(task: str, model: type[Addressee]) -> Callable[[View], View]:
             if link := links.find(task, token):
                 with working_in(link.organisation):
                     if person := model.objects.filter(pk=link.subject_id).first():
-                        return view(request, person, token)
+                        try:
+                            return view(request, person, token)
+                        except NoTurn:
+                            return busy(request)
             return closed(request)
 
         return guarded

@@ -8,6 +8,7 @@ from recommendations.office.by_link import by_link
 from recommendations.office.letters import paper, sending
 from recommendations.office.letters.sending import INSTRUCTOR_LINK
 from recommendations.office.terms.models import Instructor
+from records.pdf import turn_to_print
 from records.wording import speaking
 
 
@@ -31,6 +32,7 @@ def letters_page(request: HttpRequest, instructor: Instructor, token: str) -> Ht
 
 
 @by_link(INSTRUCTOR_LINK, Instructor)
+@turn_to_print()
 def letters_pdf(request: HttpRequest, instructor: Instructor, token: str) -> HttpResponseBase:
     letters = sending.show(sending.live_letters().filter(instructor=instructor), by=None)
     return paper.pdf_response(letters) if letters else redirect(INSTRUCTOR_LINK, token)

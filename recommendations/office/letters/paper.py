@@ -16,7 +16,7 @@ from recommendations.office.letters.models import Letter
 from recommendations.office.models import Office
 from recommendations.office.words import words
 from records import files
-from records.pdf import in_own_process, render_pdf
+from records.pdf import render_pdf
 from records.wording import speaking
 
 HEADINGS = {Accommodation.Kind.EXAM: "exam", Accommodation.Kind.COURSE: "course_work"}
@@ -63,9 +63,8 @@ def printable(letters: Sequence[Letter], *, in_browser: bool = False) -> str:
 
 
 def pdf_response(letters: Sequence[Letter]) -> FileResponse:
-    """It is made when asked for, so no stored copy can outlive its letter."""
-    with in_own_process():
-        pdf = render_pdf(printable(letters), stylesheets=["recommendations/office/letter.css"])
+    """It is made when asked for, so no stored copy can outlive its letter. Take a turn first."""
+    pdf = render_pdf(printable(letters), stylesheets=["recommendations/office/letter.css"])
     return files.printout(pdf, name="letters.pdf")
 
 

@@ -21,6 +21,7 @@ from records.jobs import queueing as jobs
 from records.pages.access import MemberRequest, action, page
 from records.pages.forms import FormPage
 from records.pages.paging import page_of
+from records.pdf import turn_to_print
 
 RELATED = ("enrolment__student__examinee", "enrolment__course")
 
@@ -117,6 +118,7 @@ def copy_link(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 @action("office.manage")
+@turn_to_print()
 def hand_over_pdf(request: MemberRequest, pk: UUID) -> FileResponse:
     theirs = sending.live_letters().filter(instructor=get_object_or_404(Instructor, pk=pk))
     letters = sending.hand_over(theirs, by=request.user)

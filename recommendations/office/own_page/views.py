@@ -21,6 +21,7 @@ from recommendations.questionnaire.models import Questionnaire
 from recommendations.questionnaire.ranking import top_supports
 from recommendations.questionnaire.services import questionnaire_of, way_into
 from records.audit import log as audit
+from records.pdf import turn_to_print
 from records.wording import LANGUAGES, Language, speaking
 
 
@@ -54,6 +55,7 @@ def own_page(request: HttpRequest, student: Student, token: str) -> HttpResponse
 
 
 @by_link(STUDENT_LINK, Student)
+@turn_to_print()
 def own_letters(request: HttpRequest, student: Student, token: str) -> HttpResponseBase:
     current = sending.live_letters().filter(enrolment__student=student, state="current")
     letters = sending.read(current, by=None)

@@ -8,12 +8,12 @@ from psychometrics.calibrations.making import import_model
 from psychometrics.calibrations.provenance import Provenance
 from psychometrics.engine.model_file import dump
 from psychometrics.methods import method_named
-from recommendations.models import Letter
+from recommendations.models import Instructor, Letter
 from recommendations.office.letters.paper import pdf_response
 from records import pdf
 from records.consent.paper import decision_pdf, forms_pdf
 from records.consent.rounds.asking import prepare_forms
-from records.models import ConsentRound
+from records.models import AuditEntry, ConsentRound
 from reports.delivery.bundles.services import request_bundle
 from reports.game.letters import letters_pdf
 from reports.game.triage import Row
@@ -24,7 +24,7 @@ from screening.groups.inviting import invite_group
 from screening.versions.publishing import built_in_test
 from tests.classes import HARD_NAMES, make_class
 from tests.eyetracking.recorded import a_setup
-from tests.recommendations.office.desk import Desk
+from tests.recommendations.office.desk import BIO, Desk
 from tests.samples import few_trees, write_readers, write_sheets
 from tests.verapdf import ua_faults
 from tests.visiting import Visitor, pages_of, run_jobs, text_of, url
@@ -38,6 +38,25 @@ def test_a_third_printout_at_once_is_refused_before_anything_is_recorded(clinic)
         )
     assert "Try again in a few seconds" in text_of(page)
     assert not ConsentRound.objects.exists()
+
+
+def test_letters_wait_their_turn_too_by_link_and_at_the_desk(clinic):
+    desk = Desk(clinic)
+    student = desk.with_letter()
+    links = [url("instructor_pdf", desk.token(BIO)), url("own_letters", desk.token(student))]
+    at_the_desk = url("office_instructor_pdf", Instructor.objects.get())
+    recorded = AuditEntry.objects.count()
+    with pdf.turn_to_print(), pdf.turn_to_print():
+        for link in links:
+            page = Visitor().get(link)
+            assert page.status_code == 429
+            assert "Reload this page in a few seconds" in text_of(page)
+        page = desk.browser.post(at_the_desk)
+        assert page.status_code == 302
+    assert AuditEntry.objects.count() == recorded
+    assert "Try again in a few seconds" in desk.browser.read("office_letters")
+    for link in links * 2:
+        assert "Ines Marchetti" in pages_of(Visitor().get(link).getvalue())[0]
 
 
 def instructor_letters(clinic):
