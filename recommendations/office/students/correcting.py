@@ -1,6 +1,6 @@
 """A student's withdrawal, and two records of one student.
 
-Neither may tell an adviser that the clinic knows the student, nor the reverse.
+The clinic learns of neither. docs/office.md says what a merge can tell an adviser.
 """
 
 from collections.abc import Collection

@@ -15,7 +15,7 @@ class Student(Addressee):
     """An examinee as the office knows them.
 
     The office keeps its own name, number and address, so that it neither reads nor changes the
-    clinic's, and cannot tell whether the clinic knows someone whom it registers.
+    clinic's, and registering someone does not show whether the clinic knows them.
     """
 
     class Need(models.TextChoices):
